@@ -1,0 +1,1 @@
+"""The inklab window and command line."""

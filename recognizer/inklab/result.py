@@ -1,0 +1,80 @@
+"""What a model answers."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+COMBINED = "combined"
+
+
+class Alternative(NamedTuple):
+    label: str
+    probability: float
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Result:
+    """The reading of one drawing."""
+
+    label: str  # the best guess, even when rejected
+    rejected: bool  # the drawing looks like none of the labels
+    _labels: tuple[str, ...]
+    _table: NDArray[np.float32]  # A batch shares one table, so a result costs no array of its own.
+    _row: int
+
+    @property
+    def probabilities(self) -> NDArray[np.float32]:
+        """One for each of the model's labels, in its order."""
+        return self._table[self._row]
+
+    @property
+    def probability(self) -> float:
+        return float(self.probabilities.max())
+
+    @property
+    def alternatives(self) -> list[Alternative]:
+        """Every label, the likeliest first."""
+        pairs = map(Alternative, self._labels, self.probabilities.tolist())
+        return sorted(pairs, key=lambda pair: -pair.probability)
+
+    def __repr__(self) -> str:
+        return f"Result(label={self.label!r}, probability={self.probability:.3f}, rejected={self.rejected})"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """Every engine's view of the ink on a canvas."""
+
+    result: Result
+    probabilities: dict[str, NDArray[np.float32]]  # by engine name, COMBINED included
+    nearest: dict[str, int]  # by engine name: an index into that engine's `learned()`
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    """One part of a number."""
+
+    strokes: tuple[int, ...]  # indices into the drawing
+    box: tuple[float, float, float, float]  # left, top, right, bottom
+    result: Result
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """A row of characters, from left to right."""
+
+    characters: tuple[Character, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(character.result.label for character in self.characters)
+
+    @property
+    def probability(self) -> float:
+        return float(np.prod([character.result.probability for character in self.characters]))
+
+    @property
+    def rejected(self) -> bool:
+        return any(character.result.rejected for character in self.characters)
