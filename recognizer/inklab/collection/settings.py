@@ -1,0 +1,90 @@
+"""What a collection holds besides samples: its label set, writers, sampling interval and target.
+
+Each change is a new, uniquely named file that replaces the files it was read from. Where there are
+several, after two folders were copied together or two programs wrote at once, their labels and writers
+add up, and the newest file gives the numbers.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+
+from inklab.collection import names
+from inklab.errors import InkError
+from inklab.files import write_whole
+
+DIGITS = tuple("0123456789")
+MAX_INTERVAL_MS = 1000
+MAX_TARGET = 10_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    labels: tuple[str, ...] = ()  # as declared; labels that only have samples are not here
+    writers: tuple[str, ...] = ()  # likewise
+    interval_ms: int = 10
+    target: int = 40  # samples wanted of each label from each writer
+
+    def __post_init__(self) -> None:
+        for label in self.labels:
+            names.folder_name(label)
+        for writer in self.writers:
+            names.check_writer(writer)
+        for name, high in (("interval_ms", MAX_INTERVAL_MS), ("target", MAX_TARGET)):
+            value = getattr(self, name)
+            if not isinstance(value, int) or not 1 <= value <= high:
+                raise InkError(f"{name} must be a whole number from 1 to {high:,}, not {value!r}")
+
+    def all_labels(self, found: Iterable[str]) -> tuple[str, ...]:
+        """The declared labels, then the others that have samples. Digits stand in for no declaration."""
+        present = set(found)
+        usual = () if present and present.isdisjoint(DIGITS) else DIGITS
+        return united(self.labels or usual, sorted(present))
+
+
+def united(*groups: Iterable[str]) -> tuple[str, ...]:
+    """Each text once, where it first appears."""
+    return tuple(dict.fromkeys(text for group in groups for text in group))
+
+
+def read_settings(collection: Path) -> tuple[Settings, list[InkError]]:
+    """The settings in force, and what is wrong with any file that had to be left out."""
+    settings, _, problems = _read_all(collection / names.SETTINGS)
+    return settings, problems
+
+
+def change_settings(collection: Path, change: Callable[[Settings], Settings]) -> Settings:
+    folder = collection / names.SETTINGS
+    current, used, _ = _read_all(folder)
+    settings = change(current)
+    folder.mkdir(parents=True, exist_ok=True)
+    content = json.dumps(asdict(settings), indent=2).encode()
+    write_whole(folder / f"{next(names.serials())}.json", content)
+    for path in used:
+        path.unlink(missing_ok=True)
+    return settings
+
+
+def _read_all(folder: Path) -> tuple[Settings, list[Path], list[InkError]]:
+    merged, used, problems = Settings(), [], []
+    for path in sorted(folder.glob("[!.]*.json")):
+        try:
+            newer = _parse(path.read_bytes())
+        except (OSError, ValueError, TypeError, RecursionError) as error:
+            if isinstance(error, FileNotFoundError) and not path.is_symlink():
+                return _read_all(folder)  # Another program has just replaced it.
+            problems.append(InkError(f"these settings cannot be used ({error})", path))
+            continue
+        labels, writers = united(merged.labels, newer.labels), united(merged.writers, newer.writers)
+        merged = replace(newer, labels=labels, writers=writers)
+        used.append(path)
+    return merged, used, problems
+
+
+def _parse(content: bytes) -> Settings:
+    stored = dict(json.loads(content))
+    known = {field.name: stored[field.name] for field in fields(Settings) if field.name in stored}
+    for name in ("labels", "writers"):
+        known[name] = tuple(known.get(name, ()))
+    return Settings(**known)

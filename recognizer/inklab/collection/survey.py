@@ -1,0 +1,141 @@
+"""Finding what a collection's folders hold now, reading only the files that changed since last time."""
+
+import os
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from inklab.collection import names
+from inklab.errors import InkError
+from inklab.formats import stroke_csv
+from inklab.ink import Ink, Sample
+from inklab.progress import Progress, silent
+
+MAX_FILE_BYTES = 256 * 2**20  # Room for the most points that a sample may have, with every column.
+UNSETTLED = 0  # The stamp of a file that must be read again next time.
+# A file's clock ticks coarsely, so a second write within one tick would leave its stamp as it was.
+_TICK_NS = 20_000_000
+_WHOLE_SECONDS_TICK_NS = 2_000_000_000  # FAT and other systems that keep no fractions
+_FILES_PER_REPORT = 500
+
+
+@dataclass
+class Survey:
+    """Everything is keyed by the file's path."""
+
+    samples: dict[str, Sample] = field(default_factory=dict)
+    stamps: dict[str, int] = field(default_factory=dict)
+    problems: dict[str, InkError] = field(default_factory=dict)
+    opened: int = 0  # how many samples had to be read from their files
+
+
+def survey(root: Path, previous: Survey, progress: Progress = silent) -> Survey:
+    """Look at every sample file under `root`. Samples that have not changed stay the same objects."""
+    found = Survey()
+    shelves = list(_shelves(root, found.problems))
+    for number, (folder, label) in enumerate(shelves):
+        listing = _stamps(folder, found.problems)
+        for position, path in enumerate(sorted(listing)):
+            if position % _FILES_PER_REPORT == 0:
+                progress((number + position / len(listing)) / len(shelves), "Reading samples")
+            stamp = found.stamps[path] = listing[path]
+            unchanged = stamp != UNSETTLED and stamp == previous.stamps.get(path)
+            if unchanged and (sample := previous.samples.get(path)):
+                found.samples[path] = sample
+            elif unchanged and (problem := previous.problems.get(path)):
+                found.problems[path] = problem
+            else:
+                _read(path, label, previous.samples.get(path), found)
+    return found
+
+
+def label_folders(root: Path) -> list[os.DirEntry[str]]:
+    """What `number/` holds, in name order."""
+    try:
+        with os.scandir(root / names.LABELLED) as entries:
+            return sorted((e for e in entries if not names.is_litter(e.name)), key=lambda e: e.name)
+    except FileNotFoundError:
+        return []
+
+
+def file_problem(error: OSError, path: str | Path) -> InkError:
+    return InkError(error.strerror or str(error), path)
+
+
+def _shelves(root: Path, problems: dict[str, InkError]) -> Iterator[tuple[str, str | None]]:
+    """Each folder of samples, with its label."""
+    try:
+        for entry in label_folders(root):
+            if entry.is_dir():
+                yield entry.path, names.label_of(entry.name)
+            else:
+                problems[entry.path] = InkError("it is not in a label's folder", entry.path)
+    except OSError as error:
+        problems[str(root)] = file_problem(error, root / names.LABELLED)
+    yield str(root / names.UNLABELLED), None
+
+
+def _stamps(folder: str, problems: dict[str, InkError]) -> dict[str, int]:
+    """For each file a number that changes when the file does."""
+    stamps = {}
+    now = time.time_ns()
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if names.is_litter(entry.name):
+                    continue
+                try:
+                    status = entry.stat()
+                except OSError:
+                    stamps[entry.path] = UNSETTLED  # Reading it will tell what is wrong.
+                    continue
+                written = status.st_mtime_ns
+                tick = _TICK_NS if written % 1_000_000_000 else _WHOLE_SECONDS_TICK_NS
+                settled = abs(now - written) > tick
+                stamps[entry.path] = (
+                    hash((written, status.st_ctime_ns, status.st_size)) if settled else UNSETTLED
+                )
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        problems[folder] = file_problem(error, folder)
+    return stamps
+
+
+def _read(path: str, label: str | None, earlier: Sample | None, found: Survey) -> None:
+    file = Path(path)
+    try:
+        ink = stroke_csv.parse(_content(file), path)
+    except InkError as error:
+        found.problems[path] = InkError(error.cause, path, error.line)  # without the traceback's memory
+    except OSError as error:
+        found.stamps[path] = UNSETTLED
+        if not isinstance(error, FileNotFoundError):  # Another program may move a file at any moment.
+            found.problems[path] = file_problem(error, path)
+    else:
+        found.opened += 1
+        if earlier and _same(earlier.ink, ink):
+            found.samples[path] = earlier
+        else:
+            writer, device, recorded, _ = names.origin_of(file.name)
+            found.samples[path] = Sample(ink, label, writer, device, recorded, path)
+
+
+def _content(file: Path) -> bytes:
+    size = file.stat().st_size
+    if not file.is_file():
+        raise InkError("a label's folder may hold only sample files")
+    if size > MAX_FILE_BYTES:
+        raise InkError(f"the file has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
+    return file.read_bytes()
+
+
+def _same(one: Ink, other: Ink) -> bool:
+    if one.ends != other.ends or not np.array_equal(one.points, other.points):
+        return False
+    if one.channels is None or other.channels is None:
+        return one.channels is other.channels
+    return np.array_equal(one.channels, other.channels, equal_nan=True)
