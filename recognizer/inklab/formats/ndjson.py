@@ -1,0 +1,130 @@
+"""Quick, Draw! ndjson: one object a line, each stroke as lists of x, y and optionally times."""
+
+import json
+import re
+from array import array
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+
+from inklab.errors import InkError
+from inklab.formats.points import BAD_VALUE, check_size, first_bad_row, times_of, to_ink
+from inklab.formats.text import CUT_OFF, checked_name, decode, spell
+from inklab.ink import Ink, Sample
+from inklab.progress import Progress
+
+_BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")  # The same objects in a JSON array read as well.
+_BATCH = 500  # Samples converted in one numpy call, and between reports of progress.
+_LAYOUT = 'each stroke in "drawing" must be lists of x, y and optionally times, all numbers and equally long'
+
+
+class _Batch:
+    """The numbers of many samples, end to end."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.xs, self.ys, self.times = array("d"), array("d"), array("d")
+        self.records: list[tuple[dict[str, Any], int, tuple[int, ...], bool]] = []
+
+    def add(self, record: Any, line: int) -> None:
+        if not isinstance(record, dict) or not isinstance(record.get("drawing"), list):
+            raise InkError('expected an object with a "drawing" list', self.source, line)
+        start, ends = len(self.xs), []
+        try:
+            timed = all(len(stroke) > 2 for stroke in record["drawing"])
+            for xs, ys, *more in record["drawing"]:
+                if len(xs) != len(ys) or len(more) > 1 or (more and len(more[0]) != len(xs)):
+                    raise ValueError
+                if xs:
+                    self.xs.fromlist(xs)
+                    self.ys.fromlist(ys)
+                    ends.append(len(self.xs) - start)
+                    if timed:
+                        self.times.fromlist(more[0])
+        except (TypeError, ValueError, OverflowError):
+            raise InkError(_LAYOUT, self.source, line) from None
+        check_size(len(self.xs) - start, self.source, line)
+        del record["drawing"]
+        self.records.append((record, line, tuple(ends), timed))
+
+    def samples(self) -> Iterator[Sample]:
+        points, times = np.column_stack((self.xs, self.ys)), np.asarray(self.times)
+        sound = first_bad_row(points) is None and first_bad_row(times[:, None]) is None
+        start = timed_start = 0
+        for record, line, ends, timed in self.records:
+            table = points[start : start + ends[-1]]
+            start += ends[-1]
+            if timed:
+                table = np.column_stack((table, times[timed_start : timed_start + ends[-1]]))
+                timed_start += ends[-1]
+            if not sound and (first_bad_row(table) is not None or np.isnan(table).any()):
+                raise InkError(BAD_VALUE, self.source, line)
+            yield self._sample(to_ink(table, ends), record, line)
+
+    def _sample(self, ink: Ink, record: dict[str, Any], line: int) -> Sample:
+        label = self._name(record, "word" if "word" in record else "label", line)
+        writer, device = self._name(record, "writer", line), self._name(record, "device", line)
+        recorded = _seconds(record.get("timestamp"))
+        return Sample(ink, label or None, writer, device, recorded, f"{self.source}:{line}")
+
+    def _name(self, record: dict[str, Any], key: str, line: int) -> str:
+        value = record.get(key)
+        if isinstance(value, list | dict):
+            raise InkError(f'"{key}" must be text', self.source, line)
+        return "" if value is None else checked_name(str(value), self.source, line)
+
+
+def read(content: bytes, source: str, progress: Progress) -> list[Sample]:
+    text = decode(content)
+    samples: list[Sample] = []
+    batch = _Batch(source)
+    for record, line, position in _records(text, source):
+        batch.add(record, line)
+        if len(batch.records) == _BATCH:
+            samples += batch.samples()
+            batch = _Batch(source)
+            progress(position / len(text), "")
+    return [*samples, *batch.samples()]
+
+
+def write(samples: Iterable[Sample]) -> Iterator[str]:
+    for sample in samples:
+        about = {"word": sample.label, "writer": sample.writer}
+        if sample.device:
+            about["device"] = sample.device
+        if sample.recorded is not None:
+            about["timestamp"] = f"{datetime.fromtimestamp(sample.recorded, UTC):%Y-%m-%d %H:%M:%S.%f} UTC"
+        times = times_of(sample.ink)
+        columns = [*map(spell, sample.ink.points.T), *([] if times is None else [spell(times)])]
+        strokes = ("],[".join(",".join(column[span]) for column in columns) for span in sample.ink.spans)
+        yield f'{json.dumps(about, separators=(",", ":"))[:-1]},"drawing":[[[{"]],[[".join(strokes)}]]]}}\n'
+
+
+def _records(text: str, source: str) -> Iterator[tuple[Any, int, int]]:
+    """Each JSON value, with its line and position."""
+    decoder = json.JSONDecoder()
+    start, end, line = 0, 0, 1
+    while (gap := _BETWEEN_RECORDS.match(text, end)) and gap.end() < len(text):
+        line += text.count("\n", start, gap.end())
+        start = gap.end()
+        try:
+            record, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            unfinished = "}" not in text[error.pos :]
+            cause = CUT_OFF if unfinished else f"{error.msg.lower()} at {error.lineno}:{error.colno}"
+            raise InkError(f"this is not valid JSON: {cause}", source, line) from None
+        except (RecursionError, ValueError):
+            raise InkError("this JSON is nested too deeply, or holds a huge number", source, line) from None
+        yield record, line, start
+
+
+def _seconds(timestamp: Any) -> float | None:
+    if not isinstance(timestamp, str):
+        return None
+    try:
+        moment = datetime.fromisoformat(timestamp.removesuffix(" UTC"))
+    except ValueError:
+        return None
+    return max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), 0) or None

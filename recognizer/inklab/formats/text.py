@@ -1,0 +1,43 @@
+"""Text and numbers as the text formats hold them."""
+
+import json
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inklab.errors import InkError
+
+CUT_OFF = "the file seems to be cut off"
+_SHOWN = 40  # Characters of a bad value that an error repeats.
+
+
+def decode(content: bytes) -> str:
+    """Stray bytes do no harm in a title or comment, so only `checked_name` refuses them."""
+    return content.decode(json.detect_encoding(content), "replace")
+
+
+def checked_name(name: str, source: str, line: int | None = None) -> str:
+    """A label, writer or device, unless it was lost in decoding."""
+    if not name.isascii() and any(char == "\ufffd" or "\ud800" <= char <= "\udfff" for char in name):
+        raise InkError(f"{name[:_SHOWN]!a} is not UTF-8 text; save the file as UTF-8", source, line)
+    return name
+
+
+def shown(value: str) -> str:
+    """A value from a file, fit for a one-line message."""
+    return repr(value if len(value) <= _SHOWN else value[:_SHOWN] + "…")
+
+
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def spell(values: NDArray[np.floating[Any]], missing: str = "") -> list[str]:
+    """The shortest text that reads back as each value."""
+    if np.isnan(values).all():
+        return [missing] * len(values)
+    if (values == np.rint(values)).all():
+        return list(map(str, values.astype(np.int64).tolist()))
+    words = map(repr, values.tolist()) if values.dtype == np.float64 else map(str, values)
+    return [missing if word == "nan" else word.removesuffix(".0") for word in words]
