@@ -1,0 +1,35 @@
+"""How the user wants to retrain, remembered across restarts."""
+
+import json
+from dataclasses import asdict, dataclass, field
+
+from PySide6.QtCore import QSettings
+
+from inklab.presets import find_preset
+
+KEY = "training/options"
+
+
+@dataclass(frozen=True)
+class TrainingOptions:
+    preset: str = "default"
+    settings: dict[str, float] = field(default_factory=dict)
+    with_starter: bool = True
+    after_every_save: bool = False
+
+    @property
+    def adapts(self) -> bool:
+        return self.with_starter and find_preset(self.preset).adapts
+
+    @classmethod
+    def load(cls, store: QSettings) -> "TrainingOptions":
+        """The defaults, if what was stored is damaged or names a preset or setting that is gone."""
+        try:
+            options = cls(**json.loads(str(store.value(KEY, "{}"))))
+            find_preset(options.preset).resolve(options.settings)
+        except (ValueError, TypeError, AttributeError):
+            return cls()
+        return options
+
+    def save(self, store: QSettings) -> None:
+        store.setValue(KEY, json.dumps(asdict(self)))

@@ -1,0 +1,65 @@
+"""Showing text exactly as it was typed. Qt would otherwise guess at HTML and swallow `&`."""
+
+from html import escape
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """A plain-text label. The style sheet knows the roles title, heading, muted and error."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def title(text: str = "") -> QLabel:
+    return label(text, "title")
+
+
+def heading(text: str = "") -> QLabel:
+    return label(text, "heading")
+
+
+def muted(text: str = "", wrap: bool = False) -> QLabel:
+    return label(text, "muted", wrap)
+
+
+def tooltip(text: str) -> str:
+    """`text` for `setToolTip`."""
+    return f'<span style="white-space: pre-wrap">{escape(text)}</span>'
+
+
+def literal(text: str) -> str:
+    """`text` for a button, tab or menu item."""
+    return text.replace("&", "&&")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that gives way when space is short, and is whole in its tooltip."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tooltip(text) if text else "")
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self.text()) + 2, metrics.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, shown)
