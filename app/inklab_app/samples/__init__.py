@@ -1,0 +1,1 @@
+"""The Samples page: the gallery, the review queue and the trash."""
