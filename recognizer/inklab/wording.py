@@ -4,3 +4,13 @@
 def counted(number: int, noun: str) -> str:
     """Such as "1 file" or "1,200 files"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """Two decimals, and never rounded up to a perfect score."""
+    return "100%" if share == 1 else f"{min(share, 0.9999):.2%}"
+
+
+def printable(text: str) -> str:
+    """Show control characters by their codes: they break lines, steer terminals and are illegal in XML."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,133 @@
+"""Saving an evaluation as JSON, CSV or HTML, and its plots as SVG or PNG."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+
+from inklab.errors import InkError
+from inklab.evaluation import plots
+from inklab.evaluation.curves import Curve
+from inklab.evaluation.html_report import render_html
+from inklab.evaluation.outcome import BREAKDOWNS, Evaluation
+from inklab.evaluation.scores import Score
+from inklab.files import write_whole
+from inklab.presets import find_preset
+from inklab.spreadsheet import render_csv
+
+REPORT_SUFFIXES = (".html", ".json", ".csv")
+PLOT_SUFFIXES = (".png", ".svg")
+_PNG_ZOOM = 2  # sharp in print and on dense screens
+_PNG_WIDEST = 6_000  # pixels; a matrix of many labels is scaled down to this
+
+
+def export_report(
+    evaluation: Evaluation, path: str | PathLike[str], curves: Sequence[Curve] = (), overwrite: bool = False
+) -> None:
+    """Write a .html, .json or .csv file, as the name says."""
+    suffix = check_target(Path(path), REPORT_SUFFIXES, overwrite)
+    if suffix == ".csv":
+        header = ("table", "engine", "group", "read_as", "samples", "errors", "accuracy", "low", "high")
+        content = render_csv(header, _rows(evaluation, curves))
+    elif suffix == ".json":
+        content = json.dumps(as_dict(evaluation, curves), indent=1).encode()
+    else:
+        content = render_html(evaluation, curves).encode()
+    _write(Path(path), content)
+
+
+def plots_of(evaluation: Evaluation, curves: Sequence[Curve] = ()) -> dict[str, str]:
+    """Every plot as SVG text, by name: accuracy, confusion, and learning-curve and sweep if given."""
+    drawn = {"accuracy": plots.accuracy_plot(evaluation), "confusion": plots.confusion_plot(evaluation)}
+    return drawn | {curve.name: plots.curve_plot(curve) for curve in curves}
+
+
+def export_plot(svg: str, path: str | PathLike[str], overwrite: bool = False) -> None:
+    """Write one of `plots_of` as a .png or .svg file, as the name says."""
+    if check_target(Path(path), PLOT_SUFFIXES, overwrite) == ".svg":
+        _write(Path(path), svg.encode())
+    else:
+        from resvg_py import svg_to_bytes
+
+        width = float(re.findall(r'width="([\d.]+)"', svg)[0])
+        _write(Path(path), svg_to_bytes(svg, zoom=min(_PNG_ZOOM, _PNG_WIDEST / width)))
+
+
+def check_target(path: Path, suffixes: Collection[str], overwrite: bool) -> str:
+    """Refuse a file that cannot be exported to, before the work of filling it. Returns its suffix."""
+    if path.suffix.lower() not in suffixes:
+        raise InkError(f"the name must end in one of {', '.join(suffixes)}", path)
+    if path.exists() and not overwrite:
+        raise InkError("the file exists; choose another name, or ask to overwrite it", path)
+    return path.suffix.lower()
+
+
+def as_dict(evaluation: Evaluation, curves: Sequence[Curve] = ()) -> dict[str, object]:
+    recipe = evaluation.recipe
+    content = {
+        **evaluation.score().as_dict(),
+        "engine": evaluation.engine,
+        "rejected": evaluation.rejected[evaluation.engine],
+        "seen_in_training": evaluation.seen,
+        "protocol": evaluation.folds.protocol,
+        "folds": len(evaluation.folds),
+        "method": evaluation.method,
+        "notes": evaluation.notes,
+    }
+    if recipe:
+        settings = find_preset(recipe.preset).resolve(recipe.settings)
+        content |= {"preset": recipe.preset, "settings": settings, "seed": recipe.seed}
+    content["engines"] = {name: evaluation.score(name).as_dict() for name in evaluation.engines}
+    for by in BREAKDOWNS:
+        content[f"by_{by}"] = [{by: key, **each.as_dict()} for key, each in evaluation.breakdown(by).items()]
+    content["confusion"] = [
+        {"label": label, "read_as": guess, "samples": number}
+        for (label, guess), number in sorted(evaluation.confusion().items())
+    ]
+    for curve in curves:
+        points = [{"value": value, **score.as_dict()} for value, score in curve.points.items()]
+        content[curve.name.replace("-", "_")] = {
+            "varied": curve.varied,
+            "answer": curve.answer,
+            "points": points,
+        }
+    return content
+
+
+def _rows(evaluation: Evaluation, curves: Sequence[Curve]) -> Iterator[Sequence[object]]:
+    """One long table, which filters and pivots well."""
+
+    def scored(table: str, engine: str, group: object, score: Score) -> Sequence[object]:
+        shares = (round(share, 6) for share in (score.accuracy, *score.interval))
+        return (table, engine, group, None, score.samples, score.errors, *shares)
+
+    for engine in evaluation.engines:
+        yield scored("overall", engine, None, evaluation.score(engine))
+    for engine in evaluation.engines:
+        for by in BREAKDOWNS:
+            yield from (scored(by, engine, *each) for each in evaluation.breakdown(by, engine).items())
+        for (label, guess), number in sorted(evaluation.confusion(engine).items()):
+            yield (
+                "confusion",
+                engine,
+                label,
+                guess,
+                number,
+                0 if label == guess else number,
+                None,
+                None,
+                None,
+            )
+    for curve in curves:
+        yield from (scored(curve.title.lower(), curve.engine, *each) for each in curve.points.items())
+    for text in (evaluation.method, *evaluation.notes):
+        yield ("note", None, text, *[None] * 6)
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, content)
+    except OSError as error:
+        raise InkError(f"cannot write: {error.strerror}", path) from error

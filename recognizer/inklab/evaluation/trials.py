@@ -1,0 +1,95 @@
+"""Training on one side of a split and recognising the other."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import inklab
+from inklab.errors import InkError
+from inklab.evaluation.scores import Mask
+from inklab.evaluation.splits import Indices, Split, thin
+from inklab.ink import Sample
+from inklab.progress import Progress, part
+from inklab.result import COMBINED
+
+if TYPE_CHECKING:
+    from inklab.model import Model
+
+_TRAINING_SHARE = 0.8  # of a fold's time, for the progress bar
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything that `inklab.train` takes besides the samples."""
+
+    preset: str = "default"
+    settings: Mapping[str, float] | None = None
+    base: "Model | None" = None
+    seed: int = 0
+
+    def train(self, samples: Sequence[Sample], progress: Progress) -> "Model":
+        return inklab.train(
+            samples,
+            base=self.base,
+            preset=self.preset,
+            settings=self.settings,
+            seed=self.seed,
+            progress=progress,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A model, and the samples to test it on."""
+
+    model: "Model"
+    indices: Indices  # into the split's samples
+    samples: list[Sample]
+    trained: int  # how many of the split's samples the model trained on
+    progress: Progress  # for the time spent recognising
+
+
+def trials(split: Split, recipe: Recipe, progress: Progress, share: float = 1) -> Iterator[Trial]:
+    """Train for each fold in turn, on `share` of the labelled samples that the fold leaves for it."""
+    for number, name in enumerate(split.names):
+        within = part(progress, number / len(split), (number + 1) / len(split))
+        step = f" ({number + 1} of {len(split)})" if len(split) > 1 else ""
+        within(0, f"Training{step}")
+        training = [sample for sample in split.pick(split.training(number)) if sample.label is not None]
+        _check_enough(training, recipe, name)
+        if share < 1:
+            training = thin(training, share, recipe.seed, by_writer=split.protocol in ("folds", "writers"))
+        model = recipe.train(training, part(within, 0, _TRAINING_SHARE, f"Training{step}"))
+        indices = split.testing(number)
+        testing = part(within, _TRAINING_SHARE, 1, f"Testing{step}")
+        yield Trial(model, indices, split.pick(indices), len(training), testing)
+
+
+def misread(model: "Model", samples: Sequence[Sample], progress: Progress, engine: str = COMBINED) -> Mask:
+    results = model.recognize_many(samples, engine=engine, progress=progress)
+    return np.array([result.label != sample.label for result, sample in zip(results, samples, strict=True)])
+
+
+def cross_validate(
+    split: Split, recipe: Recipe, progress: Progress, engine: str = COMBINED, share: float = 1
+) -> tuple[Mask, int]:
+    """Which of the split's tested samples were misread, and how many samples an average fold trained on."""
+    wrong = np.zeros(len(split.samples), np.bool_)
+    trained = 0
+    for trial in trials(split, recipe, progress, share):
+        wrong[trial.indices] = misread(trial.model, trial.samples, trial.progress, engine)
+        trained += trial.trained
+    return wrong[split.tested], round(trained / len(split))
+
+
+def _check_enough(training: Sequence[Sample], recipe: Recipe, fold: str) -> None:
+    labels = {sample.label for sample in training}
+    if not labels:
+        raise InkError(f"nothing is left to train on without {fold} and exact copies of its samples")
+    if len(labels) == 1 and recipe.base is None:
+        raise InkError(
+            f"too few samples: without {fold}, only the label {labels.pop()!r} is left to train on; "
+            "collect more of the other labels"
+        )
