@@ -16,6 +16,7 @@ import typer
 from inklab.errors import InkError
 from inklab.presets import PRESETS, find_preset
 from inklab.progress import Progress, silent
+from inklab.wording import counted, printable
 
 if TYPE_CHECKING:
     from inklab.formats import Scan
@@ -37,11 +38,6 @@ Settings = Annotated[
 Seed = Annotated[int, typer.Option("--seed", min=0, max=2**32 - 1, metavar="N", help="Seeds what is random.")]
 
 _QUICK_SECONDS = 0.3  # Work that ends sooner shows no bar, which would only flicker.
-
-
-def printable(text: str) -> str:
-    """Keep a label or file name on one line, and keep it from steering the terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def say(text: str) -> None:
@@ -87,7 +83,6 @@ def progress_bar(title: str) -> Iterator[Progress]:
 def scanning(sources: list[Path], flip: bool = False) -> Iterator["Scan"]:
     """Run a command on whatever can be read. If anything could not be, say so and fail afterwards."""
     from inklab.formats import scan
-    from inklab.wording import counted
 
     with progress_bar("Reading") as progress:
         found = scan(sources, progress, flip=flip)

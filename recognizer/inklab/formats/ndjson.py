@@ -4,14 +4,13 @@ import json
 import re
 from array import array
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
 
 from inklab.errors import InkError
-from inklab.formats.points import BAD_VALUE, check_size, first_bad_row, times_of, to_ink
-from inklab.formats.text import CUT_OFF, checked_name, decode, spell
+from inklab.formats.points import BAD_VALUE, check_size, columns_with_times, first_bad_row, to_ink
+from inklab.formats.text import CUT_OFF, checked_name, date_text, decode, parse_date
 from inklab.ink import Ink, Sample
 from inklab.progress import Progress
 
@@ -66,7 +65,7 @@ class _Batch:
     def _sample(self, ink: Ink, record: dict[str, Any], line: int) -> Sample:
         label = self._name(record, "word" if "word" in record else "label", line)
         writer, device = self._name(record, "writer", line), self._name(record, "device", line)
-        recorded = _seconds(record.get("timestamp"))
+        recorded = parse_date(record.get("timestamp"))
         return Sample(ink, label or None, writer, device, recorded, f"{self.source}:{line}")
 
     def _name(self, record: dict[str, Any], key: str, line: int) -> str:
@@ -95,9 +94,8 @@ def write(samples: Iterable[Sample]) -> Iterator[str]:
         if sample.device:
             about["device"] = sample.device
         if sample.recorded is not None:
-            about["timestamp"] = f"{datetime.fromtimestamp(sample.recorded, UTC):%Y-%m-%d %H:%M:%S.%f} UTC"
-        times = times_of(sample.ink)
-        columns = [*map(spell, sample.ink.points.T), *([] if times is None else [spell(times)])]
+            about["timestamp"] = date_text(sample.recorded)
+        columns = columns_with_times(sample.ink)
         strokes = ("],[".join(",".join(column[span]) for column in columns) for span in sample.ink.spans)
         yield f'{json.dumps(about, separators=(",", ":"))[:-1]},"drawing":[[[{"]],[[".join(strokes)}]]]}}\n'
 
@@ -118,13 +116,3 @@ def _records(text: str, source: str) -> Iterator[tuple[Any, int, int]]:
         except (RecursionError, ValueError):
             raise InkError("this JSON is nested too deeply, or holds a huge number", source, line) from None
         yield record, line, start
-
-
-def _seconds(timestamp: Any) -> float | None:
-    if not isinstance(timestamp, str):
-        return None
-    try:
-        moment = datetime.fromisoformat(timestamp.removesuffix(" UTC"))
-    except ValueError:
-        return None
-    return max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), 0) or None

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inklab.errors import InkError
+from inklab.formats.text import spell
 from inklab.ink import CHANNELS, MAX_COORDINATE, MAX_POINTS, Ink
 
 Table = NDArray[np.float64]
 WIDTH = 2 + len(CHANNELS)
+MAX_REUSE = 8
 BAD_VALUE = f"a value is NaN, infinite or beyond {MAX_COORDINATE:g}"
 
 
@@ -60,13 +62,22 @@ def widened(table: Table) -> Table:
     return wide
 
 
-def stroke_numbers(ink: Ink) -> NDArray[np.int64]:
-    """Each point's stroke, from 0."""
-    return np.repeat(np.arange(len(ink.ends)), np.diff((0, *ink.ends)))
+def check_reuse(used: int, stored: int, source: str) -> None:
+    """Where samples refer to strokes, a small file could otherwise describe endless ink."""
+    if used > MAX_REUSE * stored:
+        raise InkError(f"the samples use the same strokes more than {MAX_REUSE} times over", source)
 
 
-def times_of(ink: Ink) -> NDArray[np.float32] | None:
-    """The time of every point, for formats that cannot leave one out."""
-    if ink.channels is None or np.isnan(ink.channels[:, 0]).any():
-        return None
-    return ink.channels[:, 0]
+def fitted(ink: Ink, side: float, margin: float) -> Table:
+    """The points, scaled evenly and centred in a square."""
+    low, high = ink.points.min(axis=0), ink.points.max(axis=0)
+    extent = (high - low).max()
+    return (ink.points - (low + high) / 2) / (extent or 1) * (side - 2 * margin) + side / 2
+
+
+def columns_with_times(ink: Ink) -> list[list[str]]:
+    """The text of x, y and, if every point has one, the time."""
+    columns = [spell(column) for column in ink.points.T]
+    if ink.channels is not None and not np.isnan(ink.channels[:, 0]).any():
+        columns.append(spell(ink.channels[:, 0]))
+    return columns

@@ -1,10 +1,10 @@
-"""One drawing in a CSV file: `x,y,milliseconds,stroke,pressure,tilt_x,tilt_y`, of which x and y are needed."""
+"""One drawing as CSV: `x,y,milliseconds,stroke,pressure,tilt_x,tilt_y`, of which x and y are needed."""
 
 import numpy as np
 
 from inklab.errors import InkError
 from inklab.formats.points import BAD_VALUE, Table, first_bad_row, to_ink
-from inklab.formats.spreadsheet import COLUMNS, read_sheet
+from inklab.formats.sheet import COLUMNS, read_sheet
 from inklab.formats.text import decode, spell
 from inklab.ink import CHANNELS, MAX_POINTS, Ink
 

@@ -1,6 +1,7 @@
 """Text and numbers as the text formats hold them."""
 
 import json
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from inklab.errors import InkError
 
 CUT_OFF = "the file seems to be cut off"
+_EPOCH = datetime(1970, 1, 1)
 _SHOWN = 40  # Characters of a bad value that an error repeats.
 
 
@@ -29,10 +31,6 @@ def shown(value: str) -> str:
     return repr(value if len(value) <= _SHOWN else value[:_SHOWN] + "…")
 
 
-def line_at(text: str, position: int) -> int:
-    return text.count("\n", 0, position) + 1
-
-
 def spell(values: NDArray[np.floating[Any]], missing: str = "") -> list[str]:
     """The shortest text that reads back as each value."""
     if np.isnan(values).all():
@@ -41,3 +39,24 @@ def spell(values: NDArray[np.floating[Any]], missing: str = "") -> list[str]:
         return list(map(str, values.astype(np.int64).tolist()))
     words = map(repr, values.tolist()) if values.dtype == np.float64 else map(str, values)
     return [missing if word == "nan" else word.removesuffix(".0") for word in words]
+
+
+def numbers(text: str) -> NDArray[np.float64] | None:
+    """The numbers between white space, or None if anything else is there."""
+    try:
+        return np.array(text.split(), dtype=np.float64)
+    except ValueError:
+        return None
+
+
+def date_text(recorded: float | None) -> str:
+    """As Quick, Draw! writes it, which spreadsheets and pandas also read."""
+    return "" if recorded is None else f"{_EPOCH + timedelta(seconds=recorded)} UTC"
+
+
+def parse_date(text: object) -> float | None:
+    try:
+        moment = datetime.fromisoformat(str(text).removesuffix(" UTC"))
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).timestamp()
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,3 @@
+from inklab_app.cli import main
+
+main()

@@ -1,0 +1,173 @@
+"""Writing samples to a file, a folder or an archive. A failed or cancelled export leaves nothing behind."""
+
+import gzip
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from inklab.collection import names
+from inklab.errors import InkError
+from inklab.formats.catalogue import CSV, FORMATS, Batch, Format, find_format
+from inklab.formats.losses import losses
+from inklab.ink import Sample
+from inklab.progress import Progress, silent
+
+MIN_SIZE, MAX_SIZE = 8, 2048
+SHEET_SIZE = 64  # A sheet is for people, who need more pixels than a classifier does.
+
+Files = Iterable[tuple[str, Iterable[bytes]]]
+"""Each file's relative path and the pieces of its content."""
+
+
+def export(
+    samples: Iterable[Sample],
+    path: str | PathLike[str],
+    format: str | None = None,
+    overwrite: bool = False,
+    progress: Progress = silent,
+    size: int | None = None,
+) -> list[str]:
+    """Write samples, and return notes on what the format cannot hold.
+
+    The format is by default the one that the suffix of `path` names, or `csv` where there is none.
+    `size` is the side of each picture in pixels.
+    """
+    samples = list(samples)
+    path, chosen = destination(Path(path), format, overwrite)
+    if not samples:
+        raise InkError("there are no samples to export")
+    if size is not None and not MIN_SIZE <= size <= MAX_SIZE:
+        raise InkError(f"a picture's size must be from {MIN_SIZE} to {MAX_SIZE} pixels, not {size}")
+    watched = _watched(samples, progress)
+    as_folder = _writes_folder(chosen, path, len(samples))
+    if as_folder:
+        files = _file_each(watched, chosen, size or chosen.size)
+    else:
+        files = [
+            (_inner_name(path, chosen), _one_file(Batch(watched, len(samples), size or SHEET_SIZE), chosen))
+        ]
+    try:
+        _write(files, path, as_folder)
+    except OSError as error:
+        raise InkError(f"cannot be written: {error.strerror or error}", path) from None
+    except UnicodeEncodeError as error:
+        raise InkError(
+            f"a label or name holds {error.object[error.start]!a}, which is not text", path
+        ) from None
+    return losses(samples, chosen)
+
+
+def destination(path: Path, format: str | None, overwrite: bool) -> tuple[Path, Format]:
+    """What an export would write, and in which format. A single file sent to a folder goes inside it."""
+    chosen = find_format(format) if format else _format_for(path)
+    if path.is_dir() and not chosen.write_one:
+        path /= f"samples{chosen.suffixes[0]}"
+    if not overwrite and is_taken(path):
+        raise InkError("it already exists; choose another name, or ask to overwrite it", path)
+    return path, chosen
+
+
+def _format_for(path: Path) -> Format:
+    suffix = _content_suffix(path)
+    if not suffix or path.is_dir():
+        return CSV
+    for format in FORMATS.values():
+        if suffix in format.suffixes:
+            return format
+    raise InkError(f"no format is known by {suffix}; name one of {', '.join(FORMATS)}", path)
+
+
+def is_taken(path: Path) -> bool:
+    if path.is_dir():
+        return any(not names.is_litter(entry.name) for entry in path.iterdir())
+    return path.exists() or path.is_symlink()
+
+
+def _writes_folder(format: Format, path: Path, count: int) -> bool:
+    """Formats of one sample a file make a folder, unless the name asks for a file and all fit in it."""
+    if not format.write_one:
+        return False
+    fits = count == 1 or format.write_all is not None
+    return path.is_dir() or not (fits and _content_suffix(path) in format.suffixes)
+
+
+def _content_suffix(path: Path) -> str:
+    return (path.with_suffix("") if path.suffix.lower() in (".gz", ".zip") else path).suffix.lower()
+
+
+def _inner_name(path: Path, format: Format) -> str:
+    """The name of the one file in an archive."""
+    return path.stem if _content_suffix(path) else path.stem + format.suffixes[0]
+
+
+def _watched(samples: list[Sample], progress: Progress) -> Iterator[Sample]:
+    for index, sample in enumerate(samples):
+        if index % 50 == 0:
+            progress(index / len(samples), "Exporting")
+        yield sample
+
+
+def _one_file(batch: Batch, format: Format) -> Iterator[bytes]:
+    if format.write_all:
+        yield from (piece.encode() if isinstance(piece, str) else piece for piece in format.write_all(batch))
+    elif format.write_one:
+        yield format.write_one(next(iter(batch.samples)), 1, batch.size)
+
+
+def _file_each(samples: Iterable[Sample], format: Format, size: int) -> Files:
+    assert format.write_one
+    numbers: Counter[str | None] = Counter()
+    for sample in samples:
+        numbers[sample.label] += 1
+        number = numbers[sample.label]
+        folder = names.UNLABELLED if sample.label is None else names.folder_name(sample.label)
+        if sample.label == names.UNLABELLED:
+            folder = names.respell(folder)
+        name = f"{number:06}{format.suffixes[0]}"
+        if format is CSV:
+            folder = folder if sample.label is None else f"{names.LABELLED}/{folder}"
+            # The digest keeps names apart when two exports are copied together.
+            serial = f"{number:06x}{sample.ink.digest >> 32:08x}"
+            name = names.file_name(sample.writer, sample.device, sample.recorded, serial)
+        yield f"{folder}/{name}", [format.write_one(sample, number, size)]
+
+
+def _write(files: Files, path: Path, as_folder: bool) -> None:
+    """Build everything in a hidden folder, and move it into place when it is whole."""
+    packing = "" if path.is_dir() else path.suffix.lower()
+    if packing == ".gz" and as_folder:
+        raise InkError("a .gz holds one file, and this format writes many; use .zip", path)
+    if as_folder and packing != ".zip" and path.is_file():
+        raise InkError("it is a file, and this format writes a folder", path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(".partial", ".", path if path.is_dir() else path.parent) as scratch:
+        staged = Path(scratch, path.name or "export")
+        if packing == ".zip":
+            with zipfile.ZipFile(staged, "w", zipfile.ZIP_DEFLATED) as archive:
+                for name, pieces in files:
+                    archive.writestr(name, b"".join(pieces))
+        else:
+            for name, pieces in files:
+                target = staged / name if as_folder else staged
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with (
+                    gzip.open(target, "wb", compresslevel=6)
+                    if packing == ".gz"
+                    else target.open("wb") as file
+                ):
+                    file.writelines(pieces)
+        _move(staged, path)
+
+
+def _move(staged: Path, path: Path) -> None:
+    """In a folder that exists, replace files of the same name and keep the others."""
+    if staged.is_dir() and path.is_dir():
+        for entry in list(staged.iterdir()):
+            if (path / entry.name).is_symlink() and entry.is_dir():
+                raise InkError("this link leads out of the folder", path / entry.name)
+            _move(entry, path / entry.name)
+    else:
+        staged.replace(path)

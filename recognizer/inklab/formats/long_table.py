@@ -1,0 +1,24 @@
+"""One CSV row for each point of each sample, for pandas or a spreadsheet."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from io import StringIO
+
+from inklab.formats import stroke_csv
+from inklab.formats.sheet import COLUMNS
+from inklab.formats.text import date_text
+from inklab.ink import Sample
+from inklab.spreadsheet import safe_text
+
+SPREADSHEET_ROWS = 1_048_576
+
+
+def write(samples: Iterable[Sample]) -> Iterator[str]:
+    # Without the byte-order mark, Excel does not read the file as UTF-8.
+    yield "\ufeff" + ",".join(("sample", "label", "writer", "device", "recorded", *COLUMNS)) + "\r\n"
+    for number, sample in enumerate(samples):
+        names = map(safe_text, (sample.label or "", sample.writer, sample.device))
+        cells = StringIO()
+        csv.writer(cells).writerow((number, *names, date_text(sample.recorded), ""))
+        about = cells.getvalue().removesuffix("\r\n")
+        yield "".join(f"{about}{row}\r\n" for row in stroke_csv.rows(sample.ink))

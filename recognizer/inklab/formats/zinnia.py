@@ -1,0 +1,72 @@
+"""Zinnia's S-expressions: `(character (value 7)(width 300)(height 300)(strokes ((x y)(x y))(…)))`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from urllib.parse import quote, unquote
+
+import numpy as np
+
+from inklab.errors import InkError
+from inklab.formats.points import BAD_VALUE, check_size, first_bad_row, fitted
+from inklab.formats.text import CUT_OFF, checked_name, decode, numbers
+from inklab.ink import Ink, Sample
+from inklab.progress import Progress
+
+BOX = 1000  # Zinnia takes whole numbers, and compares positions within the box.
+_MARGIN = 50
+
+_COMMENT = re.compile(r"^[ \t]*;.*", re.MULTILINE)
+_SPACE = re.compile(r"\s*+")
+_POINT = r"\(\s*+[^\s()]++\s++[^\s()]++\s*+\)\s*+"
+_FIELDS = r"(?:\(\s*+(?!strokes\b)[^()]*+\)\s*+)*+"
+_CHARACTER = re.compile(
+    rf"\(\s*+character\s*+({_FIELDS})\(\s*+strokes\s*+((?:\(\s*+(?:{_POINT})*+\)\s*+)*+)\)\s*+({_FIELDS})\)"
+)
+_VALUE = re.compile(r"\(\s*value\s([^()]*)\)")
+_STROKE_END = re.compile(r"\)\s*\)")
+# A value cannot be quoted, so what would end it is percent-encoded, as is anything that looks encoded.
+_UNSAFE = re.compile(r"[\s();\x00-\x1f]|%(?=[0-9A-Fa-f]{2})")
+_LAYOUT = "expected (character (value …)(strokes ((x y)(x y)…)…))"
+
+
+def read(content: bytes, source: str, progress: Progress) -> list[Sample]:
+    text = decode(content)
+    text = _COMMENT.sub("", text) if ";" in text else text
+    samples: list[Sample] = []
+    start, end, line = 0, 0, 1
+    while (gap := _SPACE.match(text, end)) and gap.end() < len(text):
+        line += text.count("\n", start, gap.end())
+        start = gap.end()
+        match = _CHARACTER.match(text, start)
+        if not match:
+            unclosed = text.count("(", start) > text.count(")", start)
+            raise InkError(f"a bracket is never closed; {CUT_OFF}" if unclosed else _LAYOUT, source, line)
+        value = _VALUE.search(match[1] + match[3])
+        label = checked_name(unquote(value[1].strip()), source, line) if value else ""
+        samples.append(Sample(_ink(match[2], source, line), label or None, source=f"{source}:{line}"))
+        end = match.end()
+        if len(samples) % 1000 == 0:
+            progress(end / len(text), "")
+    return samples
+
+
+def write(samples: Iterable[Sample]) -> Iterator[str]:
+    for sample in samples:
+        label = _UNSAFE.sub(lambda char: quote(char[0]), sample.label or "")
+        value = f"(value {label})" if label else ""
+        points = [f"({x} {y})" for x, y in np.rint(fitted(sample.ink, BOX, _MARGIN)).astype(int).tolist()]
+        strokes = "".join(f"({''.join(points[span])})" for span in sample.ink.spans)
+        yield f"(character {value}(width {BOX})(height {BOX})(strokes {strokes}))\n"
+
+
+def _ink(strokes: str, source: str, line: int) -> Ink:
+    values = numbers(strokes.replace("(", " ").replace(")", " "))
+    if values is None:
+        raise InkError("a coordinate is not a number", source, line)
+    points = values.reshape(-1, 2)
+    check_size(len(points), source, line)
+    if first_bad_row(points) is not None:
+        raise InkError(BAD_VALUE, source, line)
+    pieces = _STROKE_END.split(re.sub(r"\(\s*\)", "", strokes))[:-1]
+    return Ink(points, tuple(accumulate(piece.count("(") - 1 for piece in pieces)))
