@@ -118,9 +118,8 @@ class _Tile(QStyledItemDelegate):
         picture = _picture(sample.ink, painter.device().devicePixelRatioF(), colours.ink)
         painter.drawPixmap(tile.center().x() - PICTURE // 2, tile.top() + 7, picture)
         caption = tile.adjusted(4, PICTURE + 9, -4, -2)
-        text = option.fontMetrics.elidedText(
-            sample.label or UNLABELLED, Qt.TextElideMode.ElideRight, caption.width()
-        )
+        text = self._gallery.caption(sample)
+        text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, caption.width())
         painter.setPen(QColor(colours.accent if sample.label else colours.muted))
         painter.drawText(caption, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)
 
@@ -162,6 +161,9 @@ class Gallery(QListView):
         if len(samples) > before:
             self._rows.insertRows(before, len(samples) - before)
         self.viewport().update()
+
+    def caption(self, sample: Sample) -> str:
+        return sample.label or UNLABELLED
 
     def selected_runs(self) -> list[range]:
         """The selected rows. Qt's own list of them would take a second for 100,000."""

@@ -6,22 +6,22 @@ from dataclasses import dataclass, field, replace
 
 from inklab.collection import Collection, Move
 from inklab.collection.survey import Survey
+from inklab.ink import Sample
 
 
 @dataclass
 class Holdings:
     collection: Collection
     survey: Survey = field(default_factory=Survey)
-    kinds: Counter[tuple[str | None, str, str]] = field(default_factory=Counter)  # by label, writer, device
     counts: Counter[str | None] = field(default_factory=Counter)  # by label
+    coverage: dict[str, Counter[str | None]] = field(default_factory=dict)  # by writer, then label
+    devices: Counter[str] = field(default_factory=Counter)
 
     @classmethod
     def of(cls, collection: Collection, survey: Survey) -> "Holdings":
         made = cls(collection, survey)
         for sample in survey.samples.values():
-            made.kinds[sample.label, sample.writer, sample.device] += 1
-        for (label, _, _), count in made.kinds.items():
-            made.counts[label] += count
+            made._count(sample)
         return made
 
     def copy(self) -> "Holdings":
@@ -36,14 +36,23 @@ class Holdings:
             if not self.collection.in_trash(after):
                 self._remove(after.source)
                 self.survey.samples[after.source] = after
-                self.kinds[after.label, after.writer, after.device] += 1
-                self.counts[after.label] += 1
+                self._count(after)
+
+    def _count(self, sample: Sample) -> None:
+        if sample.writer not in self.coverage:
+            self.coverage[sample.writer] = Counter()
+        self.coverage[sample.writer][sample.label] += 1
+        self.counts[sample.label] += 1
+        self.devices[sample.device] += 1
 
     def _remove(self, source: str) -> None:
         self.survey.stamps.pop(source, None)
         if sample := self.survey.samples.pop(source, None):
-            _count_down(self.kinds, (sample.label, sample.writer, sample.device))
             _count_down(self.counts, sample.label)
+            _count_down(self.devices, sample.device)
+            _count_down(self.coverage[sample.writer], sample.label)
+            if not self.coverage[sample.writer]:
+                del self.coverage[sample.writer]
 
 
 def _count_down(counter: Counter, key: object) -> None:

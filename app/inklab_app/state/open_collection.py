@@ -32,6 +32,10 @@ def default_folder() -> Path:
     return (home() / "collection").resolve()
 
 
+def name_of(folder: Path) -> str:
+    return "My samples" if folder == default_folder() else folder.name
+
+
 class OpenCollection(QObject):
     opened = Signal()  # another collection; `changed` follows at once, and again when it has loaded
     changed = Signal()  # in the samples, problems, settings or writer
@@ -54,7 +58,7 @@ class OpenCollection(QObject):
 
     @property
     def name(self) -> str:
-        return "My samples" if self.collection.folder == default_folder() else self.collection.folder.name
+        return name_of(self.collection.folder)
 
     @property
     def loaded(self) -> bool:
@@ -80,9 +84,13 @@ class OpenCollection(QObject):
         return self._mirror.holdings.counts
 
     @property
-    def kinds(self) -> Counter[tuple[str | None, str, str]]:
-        """Counts by label, writer and device."""
-        return self._mirror.holdings.kinds
+    def coverage(self) -> dict[str, Counter[Any]]:
+        """`counts` for each writer who has samples."""
+        return self._mirror.holdings.coverage
+
+    @property
+    def devices(self) -> list[str]:
+        return sorted(self._mirror.holdings.devices)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -90,7 +98,7 @@ class OpenCollection(QObject):
 
     @property
     def writers(self) -> tuple[str, ...]:
-        found = {writer for _, writer, _ in self.kinds} | {self.writer}
+        found = {*self.coverage, self.writer}
         return united(self.settings.writers, sorted(found - {""}))
 
     @property
@@ -197,6 +205,8 @@ class OpenCollection(QObject):
 
     def rename_label(self, old: str, new: str) -> None:
         """Rename a label, or merge it into `new` if that exists. Raises if `new` cannot be a label."""
+        if new == old:
+            return
         before, collection, known = self.labels, self.collection, self.samples
         after = united(new if each == old else each for each in before if each != old or new not in before)
 

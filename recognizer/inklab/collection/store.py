@@ -39,7 +39,7 @@ class Collection:
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = Path(folder).resolve()
-        self._trash = self.folder / names.TRASH
+        self.trash_folder = self.folder / names.TRASH  # laid out like a collection
 
     @property
     def settings(self) -> Settings:
@@ -78,8 +78,7 @@ class Collection:
         return found
 
     def trash(self, progress: Progress = silent) -> Contents:
-        found = survey(self._trash, Survey(), progress)
-        return Contents(list(found.samples.values()), list(found.problems.values()))
+        return Collection(self.trash_folder).load(progress)
 
     def add(self, sample: Sample) -> Sample:
         """Return once the sample is on disk, whole."""
@@ -122,7 +121,9 @@ class Collection:
 
     def delete(self, samples: Iterable[Sample], progress: Progress = silent) -> Edit:
         """Move samples to the trash."""
-        return self._move(samples, lambda sample, path: self._under(self._trash, sample, path), progress)
+        return self._move(
+            samples, lambda sample, path: self._under(self.trash_folder, sample, path), progress
+        )
 
     def restore(self, samples: Iterable[Sample], progress: Progress = silent) -> Edit:
         """Bring samples back from the trash."""
@@ -140,7 +141,7 @@ class Collection:
             Path(sample.source).unlink(missing_ok=True)
 
     def in_trash(self, sample: Sample) -> bool:
-        return sample.source.startswith(f"{self._trash}{os.sep}")
+        return sample.source.startswith(f"{self.trash_folder}{os.sep}")
 
     def _create(self) -> None:
         if not is_collection(self.folder):
@@ -167,7 +168,6 @@ class Collection:
                 yield names.label_of(entry.name), [file for file in files if not names.is_litter(file)]
 
     def _under(self, root: Path, sample: Sample, path: Path) -> Sample:
-        """The trash is laid out like the collection."""
         place = path.parts[-2:] if sample.label is None else path.parts[-3:]
         return placed(sample, str(root.joinpath(*place)), sample.label, sample.writer)
 

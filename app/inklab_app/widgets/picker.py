@@ -1,0 +1,92 @@
+"""A pop-up to choose a label or a writer from a list, or to type a new one."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from inklab.errors import InkError
+from inklab_app import theme
+from inklab_app.jobs import describe
+from inklab_app.widgets.layout import column
+from inklab_app.widgets.text import ElidedLabel, label
+
+WIDTH = 260
+LIST_HEIGHT = 236
+MOST_SHOWN = 500  # Past this, typing finds one sooner than scrolling would.
+_CHOICE = Qt.ItemDataRole.UserRole
+
+
+class Picker(QFrame):
+    """Opens under `anchor`. It stays open, with the reason, if `choose` raises InkError or OSError."""
+
+    def __init__(
+        self,
+        anchor: QWidget,
+        question: str,
+        choices: Sequence[str],
+        choose: Callable[[str], object],
+        typed: str = "",
+    ) -> None:
+        super().__init__(anchor, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setAccessibleName(question)
+        self._choices, self._choose = choices, choose
+        self.field = QLineEdit(typed, placeholderText="Find one, or type a new one")
+        self.field.setAccessibleName(question)
+        self.field.textChanged.connect(self._offer)
+        self.list = QListWidget(focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setProperty("role", "bare")
+        self.list.setSpacing(2)
+        self.list.setFixedHeight(LIST_HEIGHT)
+        self.list.itemClicked.connect(self._take)
+        self.complaint = label(role="error", wrap=True)
+        items = ElidedLabel(question, "heading"), self.field, self.complaint, self.list
+        self.setLayout(column(*items, spacing=theme.SMALL_GAP, margin=theme.GAP))
+        self.setFixedWidth(WIDTH)
+        self._offer()
+        self._place(anchor)
+        self.show()
+        self.field.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
+        if step and self.list.count():
+            self.list.setCurrentRow((self.list.currentRow() + step) % self.list.count())
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if item := self.list.currentItem():
+                self._take(item)
+        else:
+            super().keyPressEvent(event)
+
+    def _offer(self) -> None:
+        """What was typed comes first, so that Enter never takes Anna for Ann."""
+        typed = self.field.text().strip()
+        similar = [each for each in self._choices if each != typed and typed.casefold() in each.casefold()]
+        self.list.clear()
+        self.complaint.hide()
+        for choice in ([typed] if typed else []) + similar[:MOST_SHOWN]:
+            is_new = choice == typed and typed not in self._choices
+            item = QListWidgetItem(f"New: {choice}" if is_new else choice, self.list)
+            item.setData(_CHOICE, choice)
+        self.list.setCurrentRow(0 if typed else -1)
+
+    def _take(self, item: QListWidgetItem) -> None:
+        try:
+            self._choose(item.data(_CHOICE))
+        except (InkError, OSError) as error:
+            self.complaint.setText(describe(error))
+            self.complaint.show()
+        else:
+            self.close()
+
+    def _place(self, anchor: QWidget) -> None:
+        self.adjustSize()
+        room = anchor.screen().availableGeometry() & anchor.window().geometry()
+        corner = anchor.mapToGlobal(QPoint(0, anchor.height() + 2))
+        if corner.y() + self.height() > room.bottom():
+            corner.setY(max(room.top(), corner.y() - anchor.height() - self.height() - 4))
+        self.move(max(room.left(), min(corner.x(), room.right() - WIDTH)), corner.y())
