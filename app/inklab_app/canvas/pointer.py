@@ -54,6 +54,8 @@ class Pointer(QObject):
         else:
             if kind in _INTERRUPTIONS:
                 self.end()
+            elif kind in (_Type.Show, _Type.WindowActivate):
+                self._palm.watch()
             return False
         event.accept()
         return True
@@ -125,7 +127,8 @@ class Pointer(QObject):
                     self._finger = finger.id()
                     self._begin(point, TOUCH)
                 return
-            if self.device == TOUCH and finger.id() == self._finger:
+            resting = finger.state() == QEventPoint.State.Stationary
+            if self.device == TOUCH and finger.id() == self._finger and not resting:
                 self.moved.emit(point)
                 if finger.state() == QEventPoint.State.Released:
                     self.end()

@@ -32,7 +32,9 @@ _shared_proximity = cache(Proximity)
 class PalmGuard:
     def __init__(self) -> None:
         self._pen_seen = -LINGER_SECONDS
-        # The filter costs a Python call for every event in the program, and only a touch screen needs it.
+
+    def watch(self) -> None:
+        """The filter costs a Python call for every event in the program, so only a touch screen gets it."""
         if any(device.type() == QInputDevice.DeviceType.TouchScreen for device in QInputDevice.devices()):
             _shared_proximity()
 

@@ -50,6 +50,8 @@ class Recording:
         self.add(first)
 
     def add(self, point: PenPoint) -> None:
+        if self._count and point[:PRESSURE] == self.last[:PRESSURE]:
+            return  # A release often repeats the last move.
         if self._count == len(self._events):
             self._events = np.concatenate([self._events, np.empty_like(self._events)])
         x, y = point.x, point.y

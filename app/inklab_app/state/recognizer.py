@@ -61,6 +61,11 @@ class Recognizer(QObject):
         return self.model is not None
 
     @property
+    def can_train(self) -> bool:
+        """Whether the training kernels are compiled."""
+        return self._warm_up.can_train
+
+    @property
     def busy(self) -> bool:
         return self._job is not None or self._retrain_wanted
 
@@ -80,11 +85,7 @@ class Recognizer(QObject):
                 else "There is no model. Retrain to make one."
             )
         if self._retrain_wanted and not self._job:
-            return (
-                "Reading the collection…"
-                if self._warm_up.can_train
-                else "Preparing to train. This happens once."
-            )
+            return "Reading the collection…" if self.can_train else "Preparing to train. This happens once."
         return ""
 
     def start(self) -> None:
@@ -133,7 +134,7 @@ class Recognizer(QObject):
         if self._job is None and self._load_wanted and self._warm_up.can_recognize:
             self._load_wanted = False
             self._change(self._load_kept, "")
-        if self._job is None and self._retrain_wanted and self._warm_up.can_train and self._collection.loaded:
+        if self._job is None and self._retrain_wanted and self.can_train and self._collection.loaded:
             self._retrain_wanted = False
             self._start_training()
         self.state_changed.emit()

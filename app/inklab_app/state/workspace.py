@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QByteArray, QObject, QSettings, Signal
 
 from inklab.home import home
-from inklab_app import jobs
+from inklab_app import jobs, theme
 from inklab_app.state.open_collection import OpenCollection
 from inklab_app.state.recognizer import Recognizer
 
@@ -24,13 +24,26 @@ class Workspace(QObject):
         self.recognizer.reported.connect(self.notified)
 
     def start(self, folder: Path | None = None) -> None:
-        """Open a collection, by default the last one used, and load the model. Both go on in the background."""
+        """Load a collection, by default the last one used, and the model, both in the background."""
         self.collection.open(folder)
         self.recognizer.start()
 
     def notify(self, text: str, error: bool = False) -> None:
         """Show a message without interrupting."""
         self.notified.emit(text, error)
+
+    @property
+    def appearance(self) -> str:
+        return str(self.settings.value("window/appearance", "system"))
+
+    def set_appearance(self, appearance: str) -> None:
+        self.settings.setValue("window/appearance", appearance)
+        theme.set_appearance(appearance)
+
+    def stored_bytes(self, key: str) -> QByteArray:
+        """A geometry or splitter state from the settings; empty if it is missing or damaged."""
+        value = self.settings.value(key)
+        return value if isinstance(value, QByteArray) else QByteArray()
 
     def close(self) -> None:
         self.recognizer.close()

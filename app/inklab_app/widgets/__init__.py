@@ -5,7 +5,7 @@ from inklab_app.widgets.empty_state import EmptyState
 from inklab_app.widgets.job_bar import JobBar
 from inklab_app.widgets.layout import Card, column, row
 from inklab_app.widgets.settings_form import SettingsForm
-from inklab_app.widgets.text import ElidedLabel, counted, heading, label, literal, muted, title, tooltip
+from inklab_app.widgets.text import ElidedLabel, heading, label, literal, muted, title, tooltip
 
 __all__ = [
     "Card",
@@ -18,7 +18,6 @@ __all__ = [
     "action_button",
     "button",
     "column",
-    "counted",
     "heading",
     "label",
     "literal",

@@ -36,10 +36,6 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 class ElidedLabel(QLabel):
     """One line of plain text that gives way when space is short, and is whole in its tooltip."""
 

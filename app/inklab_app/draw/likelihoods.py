@@ -1,0 +1,160 @@
+"""The plot of every label's likelihood: a row for each label, a column of bars for each engine."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QFrame
+
+from inklab.result import COMBINED
+from inklab_app import theme
+
+HEADER = 22  # pixels, as are the next five
+LEAST_ROW, MOST_ROW = 16, 34
+COLUMN_GAP = 7
+BAR = 10
+LONGEST_LABEL = 76
+COMBINED_SHARE = 1.5  # how much wider its column is than an engine's
+WORTH_A_ROW = 0.005  # With more labels than rows, a less likely one does not push another out.
+
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+
+
+class LikelihoodPlot(pg.PlotWidget):
+    """Its coordinates are pixels. Everything but the bars is a cached backdrop, so a frame costs little."""
+
+    def __init__(self) -> None:
+        self.bars: dict[str, pg.BarGraphItem] = {}
+        self.rows: list[int] = []  # the labels on show, as indices
+        self._labels: Sequence[str] = ()
+        self._columns: dict[str, tuple[float, float]] = {}  # left and width
+        self._widths: dict[str, list[float]] = {}
+        self._probabilities: Mapping[str, NDArray[np.float32]] = {}
+        self._best: int | None = None
+        self._pitch = self._label_width = 0.0
+        self._backdrop: QPixmap | None = None
+        super().__init__(enableMenu=False)
+        plot = self.getPlotItem()
+        plot.hideAxis("left")
+        plot.hideAxis("bottom")
+        plot.hideButtons()
+        plot.layout.setContentsMargins(0, 0, 0, 0)
+        plot.invertY()
+        plot.setMouseEnabled(False, False)
+        plot.disableAutoRange()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumHeight(HEADER + 6 * LEAST_ROW)
+        self.setAccessibleName("Likelihood of each label, by engine")
+        theme.changed.connect(self._arrange)
+
+    def set_model(self, labels: Sequence[str], engines: Sequence[str]) -> None:
+        self.getPlotItem().clear()
+        self._labels, self._probabilities = labels, {}
+        # With one engine the combination would only repeat it.
+        names = [COMBINED, *engines] if len(engines) > 1 else engines
+        self.bars = {
+            name: pg.BarGraphItem(x0=[0], y=[0], width=[0], height=BAR, pen=pg.mkPen(None)) for name in names
+        }
+        for bars in self.bars.values():
+            self.addItem(bars, ignoreBounds=True)
+        self._arrange()
+
+    def show_probabilities(self, probabilities: Mapping[str, NDArray[np.float32]]) -> None:
+        """An empty mapping clears the bars."""
+        self._probabilities = probabilities
+        rows, best = self.rows, None
+        if probabilities and rows:
+            best = int(probabilities[COMBINED].argmax())
+            if len(rows) < len(self._labels):
+                rows = _keep_likeliest(rows, np.max(list(probabilities.values()), axis=0), best)
+        if (rows, best) != (self.rows, self._best):
+            self.rows, self._best, self._backdrop = rows, best, None
+            self.viewport().update()
+        for name, bars in self.bars.items():
+            shares = probabilities[name][rows] if probabilities else np.zeros(len(rows))
+            widths = (shares * self._columns[name][1]).round()
+            if widths.tolist() != self._widths.get(name):
+                self._widths[name] = widths.tolist()
+                bars.setOpts(width=widths)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.bars:
+            self._arrange()
+
+    def drawBackground(self, painter: QPainter, area: QRectF) -> None:
+        if self._backdrop is None or self._backdrop.devicePixelRatio() != self.devicePixelRatioF():
+            self._backdrop = self._paint_backdrop()
+        painter.drawPixmap(0, 0, self._backdrop)
+
+    def _arrange(self) -> None:
+        width, height = self.width(), self.height()
+        self.getPlotItem().setRange(QRectF(0, 0, width, height), padding=0)
+        count = min(len(self._labels), max(1, (height - HEADER) // LEAST_ROW))
+        if count < len(self._labels):
+            count = max(1, count * 3 // 4)  # If some must be left out anyway, the rest can breathe.
+        self.rows = list(range(count))
+        self._pitch = min(MOST_ROW, (height - HEADER) // max(count, 1))
+        widest = max(map(self.fontMetrics().horizontalAdvance, self._labels), default=0)
+        self._label_width = min(widest + 2, LONGEST_LABEL) + 2 * theme.SMALL_GAP
+        shares = {name: COMBINED_SHARE if name == COMBINED else 1 for name in self.bars}
+        unit = (width - self._label_width) / max(sum(shares.values()), 1)
+        left = self._label_width
+        middles = HEADER + self._pitch * np.arange(count) + self._pitch // 2
+        for name, bars in self.bars.items():
+            self._columns[name] = (round(left), round(unit * shares[name]) - COLUMN_GAP)
+            left += unit * shares[name]
+            starts = np.full(count, self._columns[name][0])
+            bars.setOpts(x0=starts, y=middles, width=np.zeros(count), brush=theme.colours.engine(name))
+        self._widths, self._backdrop = {}, None
+        self.show_probabilities(self._probabilities)
+        self.viewport().update()
+
+    def _paint_backdrop(self) -> QPixmap:
+        colours, ratio = theme.colours, self.devicePixelRatioF()
+        backdrop = QPixmap(self.size() * ratio)
+        backdrop.setDevicePixelRatio(ratio)
+        backdrop.fill(QColor(colours.card))
+        with QPainter(backdrop) as painter:
+            font = self.font()
+            for place, label in enumerate(self.rows):
+                top, wins = HEADER + place * self._pitch, label == self._best
+                if wins:
+                    painter.fillRect(QRectF(0, top, self.width(), self._pitch), QColor(colours.accent_soft))
+                font.setBold(wins)
+                painter.setFont(font)
+                painter.setPen(QColor(colours.text if wins else colours.muted))
+                room = self._label_width - 2 * theme.SMALL_GAP
+                text = self.fontMetrics().elidedText(
+                    self._labels[label], Qt.TextElideMode.ElideRight, int(room)
+                )
+                painter.drawText(QRectF(theme.SMALL_GAP, top, room + 4, self._pitch), _MIDDLE, text)
+                for name in self.bars:
+                    left, width = self._columns[name]
+                    track = QRectF(left, top + self._pitch // 2 - BAR / 2, width, BAR)
+                    painter.fillRect(track, theme.tint(colours.muted, 0.11))
+            font.setBold(True)
+            font.setPointSizeF(font.pointSizeF() * 0.85)
+            painter.setFont(font)
+            for name in self.bars:
+                left, width = self._columns[name]
+                painter.setPen(QColor(colours.engine(name)))
+                painter.drawText(
+                    QRectF(left, 0, width + COLUMN_GAP, HEADER), _MIDDLE, theme.engine_title(name)
+                )
+        return backdrop
+
+
+def _keep_likeliest(rows: list[int], likelihoods: NDArray[np.float32], best: int) -> list[int]:
+    """Bring likely labels in for the least likely. A label that stays keeps its row, so nothing jumps."""
+    ranks = likelihoods.tolist()
+    ranks[best] = 2
+    rows = list(rows)
+    for label in sorted(range(len(ranks)), key=lambda each: -ranks[each])[: len(rows)]:
+        if ranks[label] >= WORTH_A_ROW and label not in rows:
+            rows[rows.index(min(rows, key=ranks.__getitem__))] = label
+    return rows

@@ -1,0 +1,51 @@
+"""The overview of keyboard shortcuts, read from the actions themselves."""
+
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QFormLayout, QGridLayout, QScrollArea, QWidget
+
+from inklab_app import theme
+from inklab_app.widgets import Card, column, label
+
+COLUMNS = 3
+
+
+def shortcuts_of(owner: QWidget, actions: Iterable[QAction]) -> dict[str, str]:
+    """Keys by what they do. `owner` may list keys that are not actions in `other_keys`."""
+    found = dict(getattr(owner, "other_keys", {}))
+    for action in actions:
+        if not action.shortcut().isEmpty():
+            found[action.iconText()] = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    return found
+
+
+class ShortcutOverview(QDialog):
+    def __init__(self, groups: Mapping[str, Mapping[str, str]], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Keyboard shortcuts")
+        content = QWidget()
+        grid = QGridLayout(content)
+        grid.setSpacing(theme.GAP)
+        columns = [column() for _ in range(COLUMNS)]
+        lines = [0] * COLUMNS
+        for name, keys in groups.items():
+            if keys:
+                shortest = lines.index(min(lines))
+                columns[shortest].addWidget(Card(name, _table(keys)))
+                lines[shortest] += len(keys) + 2
+        for index, each in enumerate(columns):
+            each.addStretch()
+            grid.addLayout(each, 0, index)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(content)
+        self.setLayout(column(scroller))
+        self.resize(content.sizeHint().boundedTo(parent.size()))
+
+
+def _table(keys: Mapping[str, str]) -> QFormLayout:
+    table = QFormLayout()
+    table.setHorizontalSpacing(theme.GAP)
+    for purpose, key in keys.items():
+        table.addRow(label(key, "key"), label(purpose))
+    return table

@@ -1,0 +1,142 @@
+"""The main window. It wires the pages to the workspace and to each other."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from inklab.ink import Ink, Sample
+from inklab.wording import counted
+from inklab_app.canvas import Canvas
+from inklab_app.collect.chooser import CollectionMenu
+from inklab_app.draw import DrawPage
+from inklab_app.shell.menus import add_menus
+from inklab_app.shell.messages import Alert, StatusBar
+from inklab_app.shell.pages import PAGES, Pages
+from inklab_app.shell.shortcuts import ShortcutOverview, shortcuts_of
+from inklab_app.state.workspace import Workspace
+from inklab_app.widgets import button, literal
+
+if TYPE_CHECKING:
+    from inklab_app.explain import ExplainWindow
+    from inklab_app.samples import SamplesPage
+
+FIRST_SIZE = QSize(1280, 800)
+GEOMETRY = "window/geometry"
+LONGEST_NAME = 240  # pixels of a collection's name in the status bar
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._explainer: ExplainWindow | None = None
+        self.pages = Pages(workspace)
+        self.setCentralWidget(self.pages)
+        self.status = StatusBar(workspace)
+        self.setStatusBar(self.status)
+        self._collection_button = button("", icon="folder", tip="The open collection", role="flat")
+        self._collection_button.setMenu(CollectionMenu(workspace, self))
+        self.status.addPermanentWidget(self._collection_button)
+        self.alert = Alert(self)
+        add_menus(self)
+        self.setWindowTitle("inklab")
+        self.setAcceptDrops(True)
+
+        workspace.notified.connect(self._tell)
+        workspace.samples_requested.connect(self._show_samples)
+        workspace.explain_requested.connect(self._explain)
+        workspace.collection.changed.connect(self._name_collection)
+        workspace.collection.saved.connect(self.alert.hide)
+
+        if not self.restoreGeometry(workspace.stored_bytes(GEOMETRY)):
+            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        self.draw_page = cast(DrawPage, self.pages.go_to("Draw"))
+
+    def inked_canvas(self) -> Canvas | None:
+        canvases = self.pages.current.findChildren(Canvas)
+        return next((each for each in canvases if each.isVisible() and not each.is_empty), None)
+
+    def undo(self) -> None:
+        if canvas := self.inked_canvas():
+            canvas.undo_stroke()
+        else:
+            self.workspace.collection.undo()
+
+    def import_files(self, paths: list[Path] | None = None) -> None:
+        from inklab_app.transfer import import_files
+
+        import_files(self.workspace, self, paths)
+
+    def export_samples(self) -> None:
+        """Export what the Samples page has selected; from any other page, the whole collection."""
+        from inklab_app.transfer import export_samples
+
+        selection = self.pages.current.selection() if hasattr(self.pages.current, "selection") else []
+        export_samples(self.workspace, self, selection or self.workspace.collection.samples)
+
+    def show_training_options(self) -> None:
+        self.draw_page.model_panel.show_options()
+
+    def show_shortcuts(self) -> None:
+        menus = self.menuBar().findChildren(QMenu)
+        groups = {"Everywhere": shortcuts_of(self, (each for menu in menus for each in menu.actions()))}
+        for name in PAGES:
+            page = self.pages.page(name)
+            groups[name] = shortcuts_of(page, page.findChildren(QAction))
+        overview = ShortcutOverview(groups, self)
+        overview.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        overview.show()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_paths(event.mimeData()):
+            _accept_as_copy(event)
+            self.status.tell("Drop to preview and import")
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _dropped_paths(event.mimeData()):
+            _accept_as_copy(event)
+            # The program that the files came from is frozen until this returns.
+            QTimer.singleShot(0, self, lambda: self.import_files(paths))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.alert.place()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.workspace.settings.setValue(GEOMETRY, self.saveGeometry())
+        self.workspace.close()
+
+    def _tell(self, text: str, error: bool) -> None:
+        (self.alert if error else self.status).tell(text)
+
+    def _name_collection(self) -> None:
+        collection = self.workspace.collection
+        name = collection.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – inklab")  # Qt reserves [*] in a title.
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, LONGEST_NAME)
+        size = counted(collection.counts.total(), "sample") if collection.loaded else "reading…"
+        self._collection_button.setText(literal(f"{short}  ·  {size}  "))
+
+    def _show_samples(self, samples: list[Sample], title: str) -> None:
+        cast("SamplesPage", self.pages.go_to("Samples")).show_samples(samples, title)
+
+    def _explain(self, ink: Ink, label: str | None) -> None:
+        from inklab_app.explain import ExplainWindow
+
+        if self._explainer is None:
+            self._explainer = ExplainWindow(self.workspace, self)
+        self._explainer.show_ink(ink, label)
+        self._explainer.show()
+        self._explainer.raise_()
+
+
+def _dropped_paths(dropped: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]
+
+
+def _accept_as_copy(event: QDropEvent) -> None:
+    """Accepting a proposed move would tell the file manager to delete the originals."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()

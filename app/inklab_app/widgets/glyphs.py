@@ -1,0 +1,63 @@
+"""Painting something that an engine learned: a prototype, an HMM's states or an image."""
+
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+
+from inklab.glyph import Glyph
+from inklab_app import theme
+
+ARROW_ANGLE = 32  # degrees to each side of the path
+
+
+def paint_glyph(painter: QPainter, glyph: Glyph, area: QRectF, colour: str) -> None:
+    """A path starts at a dot and ends in an arrow, and is dotted where the pen is in the air."""
+    painter.save()
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    if glyph.image is not None:
+        pixels = np.empty((*glyph.image.shape, 4), np.uint8)
+        pixels[..., :3] = QColor(colour).red(), QColor(colour).green(), QColor(colour).blue()
+        pixels[..., 3] = 255 * glyph.image.clip(0, 1)
+        rows, columns = glyph.image.shape
+        painter.drawImage(area, QImage(pixels.data, columns, rows, QImage.Format.Format_RGBA8888))
+    else:
+        _paint_path(painter, glyph, area, colour)
+    painter.restore()
+
+
+def _paint_path(painter: QPainter, glyph: Glyph, area: QRectF, colour: str) -> None:
+    assert glyph.path is not None
+    low, high = glyph.path.min(axis=0), glyph.path.max(axis=0)
+    side = min(area.width(), area.height())
+    scale = side / max(float((high - low).max()), 1e-6)
+    points = [area.center() + QPointF(x, y) for x, y in ((glyph.path - (low + high) / 2) * scale).tolist()]
+    width = max(1.3, side / 22)
+
+    painter.setPen(Qt.PenStyle.NoPen)
+    if glyph.spread is not None:
+        painter.setBrush(theme.tint(colour, 0.13))
+        for point, (across, down) in zip(
+            points, (glyph.spread * scale).clip(0, side / 5).tolist(), strict=True
+        ):
+            painter.drawEllipse(point, across, down)
+        painter.setBrush(QColor(colour))
+        for point in points:
+            painter.drawEllipse(point, width * 0.9, width * 0.9)
+        width *= 0.7
+
+    lifted = [False] * len(points) if glyph.lifted is None else glyph.lifted.tolist()
+    steps = list(map(QLineF, points, points[1:]))
+    in_air = [one or other for one, other in pairwise(lifted)]
+    painter.setPen(QPen(theme.tint(colour, 0.45), width * 0.7, Qt.PenStyle.DotLine))
+    painter.drawLines([step for step, up in zip(steps, in_air, strict=True) if up])
+    painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+    painter.drawLines([step for step, up in zip(steps, in_air, strict=True) if not up])
+
+    back = QLineF(points[-1], points[max(len(points) - 3, 0)])
+    barbs = [QLineF.fromPolar(side / 6, back.angle() + turn).p2() for turn in (-ARROW_ANGLE, ARROW_ANGLE)]
+    painter.drawPolyline(QPolygonF([points[-1] + barbs[0], points[-1], points[-1] + barbs[1]]))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.colours.ink))
+    painter.drawEllipse(points[0], side / 13, side / 13)
