@@ -34,7 +34,7 @@ class Ink:
             return drawing
         if isinstance(drawing, Sample):
             return drawing.ink
-        strokes = _stroke_arrays(drawing)
+        strokes = _stroke_arrays(getattr(drawing, "strokes", drawing))
         ends = tuple(accumulate(map(len, strokes)))
         if not ends:
             raise InkError("the drawing has no points")
@@ -43,6 +43,17 @@ class Ink:
         points = np.concatenate([stroke[:, :2] for stroke in strokes])
         check_coordinates(points)
         return cls(points, ends, _channels(strokes, ends))
+
+    @classmethod
+    def many(cls, drawings: Sequence[Drawing], first: int = 0) -> list["Ink"]:
+        """`of` for each. An error counts the drawings from `first`."""
+        inks = []
+        for index, drawing in enumerate(drawings, first):
+            try:
+                inks.append(cls.of(drawing))
+            except InkError as error:
+                raise InkError(error.cause, f"drawing {index}") from None
+        return inks
 
     @property
     def spans(self) -> list[slice]:

@@ -51,7 +51,7 @@ _ALL = (
         (
             Setting("states", "HMM states", 16, 2, 32, "States in each left-to-right model"),
             Setting("models", "HMMs per label", 16, 1, 64, "The most; few samples get fewer"),
-            Setting("prototypes", "Prototypes per label", 16, 1, 64, "The most; few samples get fewer"),
+            Setting("prototypes", "Prototypes per label", 32, 1, 64, "The most; few samples get fewer"),
             Setting("epochs", "LVQ epochs", 3, 0, 50, "Passes over the samples"),
         ),
         adapts=True,
@@ -64,7 +64,7 @@ _ALL = (
             Setting("states", "States", 10, 1, 40, "States in each label's model"),
             Setting("symbols", "Symbols", 16, 2, 64, "Directions that a step is rounded to"),
             Setting("length", "Sequence length", 20, 2, 100, "Steps that a drawing is cut into"),
-            Setting("threshold", "Stopping threshold", 0.1, 0.001, 100, "Stop below this log-likelihood gain"),
+            Setting("threshold", "Stopping threshold", 0.1, 0.001, 100, "Stop at this log-likelihood gain"),
         ),
     ),
     Preset(

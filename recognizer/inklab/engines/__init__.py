@@ -1,0 +1,1 @@
+"""The recognisers. `engine.Engine` is what they have in common."""

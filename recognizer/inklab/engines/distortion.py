@@ -1,0 +1,57 @@
+"""Copies of drawings as they might have come out on another day, or from another hand."""
+
+import numpy as np
+
+from inklab.engines.batch import Batch, offsets
+from inklab.kernels.bend import bend
+from inklab.kernels.lanes import Floats, Indices
+
+# Standard deviations. Lengths are in drawing sizes.
+ROTATION = 0.1  # radians
+SHEAR = 0.14
+STRETCH = 0.14  # of the logarithm of the aspect ratio
+WARP = 0.2  # of the curved terms, which make one part larger than another
+STROKE_SHIFT = 0.03
+WOBBLE = 0.015
+TRIM = 1.0  # outline steps lost at either end of a stroke
+REORDERED = 0.2  # the share of copies with their strokes shuffled
+REVERSED = 0.35  # the share of those strokes that then run backwards
+
+
+def distort(batch: Batch, originals: Indices, rng: np.random.Generator) -> Batch:
+    """One distorted copy for each entry of `originals`, an index into `batch`."""
+    begins = batch.rows[:, 2] != 0
+    begins[batch.starts[:-1]] = True
+    bounds = np.append(np.flatnonzero(begins), len(begins))
+    first_strokes = np.searchsorted(bounds, batch.starts)
+    stroke_counts = np.diff(first_strokes)[originals]
+    copy_starts = offsets(stroke_counts)
+    copies = np.arange(len(originals)).repeat(stroke_counts)
+    strokes = (first_strokes[originals] - copy_starts[:-1])[copies] + np.arange(len(copies))
+
+    reordered = (rng.random(len(originals)) < REORDERED)[copies]
+    strokes = strokes[np.argsort(copies + reordered * rng.random(len(copies)) / 2, kind="stable")]
+    backwards = reordered & (rng.random(len(copies)) < REVERSED)
+    lengths = np.diff(bounds)[strokes]
+    head, tail = np.minimum(np.abs(rng.normal(0, TRIM, (2, len(copies)))), lengths / 6).astype(np.int64)
+    counts = lengths - head - tail
+    firsts = bounds[strokes] + head + backwards * (counts - 1)
+    pieces = np.column_stack([firsts, counts, np.where(backwards, -1, 1), copies])
+
+    wobbles = rng.standard_normal((len(pieces), 2, 5), np.float32)
+    wobbles *= np.array([STROKE_SHIFT, WOBBLE, WOBBLE, WOBBLE / 2, WOBBLE / 2], np.float32)
+    starts = offsets(counts)[copy_starts]
+    rows = np.empty((starts[-1], 3), np.float32)
+    bend(batch.rows, pieces, wobbles, _warps(len(originals), rng), rows)
+    return Batch(rows, starts, batch.dots[originals])
+
+
+def _warps(count: int, rng: np.random.Generator) -> Floats:
+    """(count, 2, 7): what x, y, x², xy, y², x³ and y³ each add to the new x and the new y."""
+    warps = rng.standard_normal((count, 2, 7)) * WARP * np.array([0, 0, 1, 1.5, 1, 2, 2])
+    warps[:, 0, 0], warps[:, 0, 1], warps[:, 1, 1] = 1, rng.normal(0, SHEAR, count), 1
+    warps[:, 0] *= np.exp(rng.normal(0, STRETCH, (count, 1)))
+    angle = rng.normal(0, ROTATION, (count, 1))
+    x, y = warps[:, 0], warps[:, 1]
+    turned = [np.cos(angle) * x - np.sin(angle) * y, np.sin(angle) * x + np.cos(angle) * y]
+    return np.stack(turned, axis=1).astype(np.float32)

@@ -1,0 +1,107 @@
+"""The default HMM engine: for each label, one left-to-right model of the pen's path per style."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from inklab.engines.batch import PATH_POINTS, Batch, lifted
+from inklab.engines.blocks import Blocks
+from inklab.engines.chains import Chains
+from inklab.engines.clusters import closeness, cluster_by_label
+from inklab.engines.engine import Adaptable, expect, expect_every_label
+from inklab.engines.lesson import Lesson
+from inklab.glyph import Glyph
+from inklab.kernels import lanes
+from inklab.kernels.dtw import FEATURES
+from inklab.kernels.gaussian import ARCS
+from inklab.kernels.lanes import Flags, Floats, Indices
+from inklab.progress import Progress
+
+ITERATIONS = 3
+# Least deviations of x, y, direction and pen lift. Narrower states fit the training writers and miss strangers.
+FLOOR = np.array([0.11, 0.11, 0.17, 0.17, 0.11], np.float32) ** 2
+NOISE = 1.0  # a point; added to the misfit, so that a perfect match is not infinitely convincing
+TEMPERATURE = 8.0
+SUPPORT, SUPPORT_DECAY = 4.0, 0.42
+
+
+@dataclass(frozen=True, eq=False)
+class Hmm(Adaptable):
+    name = "hmm"
+    rejects_below = 1.0
+
+    means: Floats  # These three are as in Chains.
+    variances: Floats
+    transitions: Floats
+    owners: Indices  # (models,): the label of each
+    curves: Floats  # (models, ITERATIONS): the Baum-Welch objective a sequence, before each iteration
+
+    @classmethod
+    def train(cls, lesson: Lesson, progress: Progress) -> Self:
+        paths, labels = lesson.varied.batch.paths, lesson.varied.labels
+        styles, owners = cluster_by_label(
+            paths, labels, int(lesson.settings["models"]), 4, lesson.random(cls.name)
+        )
+        assigned = np.empty_like(labels)
+        for label in np.unique(owners):
+            own, members = np.flatnonzero(owners == label), labels == label
+            assigned[members] = own[closeness(paths[members], styles[own]).argmax(axis=1)]
+        layout = Blocks(assigned)
+        observed = lanes.side_by_side(paths, layout.items)
+        points = np.linspace(0, PATH_POINTS - 1, int(lesson.settings["states"])).round().astype(np.int64)
+        chains = Chains.around(styles[:, points], FLOOR)
+        curves = np.empty((len(owners), ITERATIONS), np.float32)
+        for iteration in range(ITERATIONS):
+            progress(iteration / ITERATIONS, "Fitting HMMs")
+            chains, curves[:, iteration] = chains.baum_welch(observed, layout, FLOOR)
+        curves /= np.maximum(np.bincount(assigned, minlength=len(owners)), 1)[:, None]
+        return cls(chains.means, chains.variances, chains.transitions, owners, curves)
+
+    def adapt(self, lesson: Lesson, progress: Progress) -> Self:
+        """New models join the old ones, with as many states."""
+        new = self.train(lesson, progress)
+        return type(self)(
+            *(np.concatenate([getattr(self, name), getattr(new, name)]) for name in self.__match_args__)
+        )
+
+    @cached_property
+    def chains(self) -> Chains:
+        return Chains(self.means, self.variances, self.transitions)
+
+    @cached_property
+    def _layout(self) -> Blocks:
+        return Blocks(self.owners)
+
+    @cached_property
+    def _packed(self) -> Floats:
+        return self.chains.pack(self._layout.items)
+
+    def scores(self, batch: Batch, wanted: Flags | None = None) -> Floats:
+        best = self._layout.best(self._likelihoods(batch, wanted).max(axis=2))
+        ceiling = -float(np.log(2 * np.pi * FLOOR).sum()) / 2  # No point can be likelier than this.
+        return -TEMPERATURE * np.log(np.maximum(ceiling - best / PATH_POINTS, 0) + NOISE)
+
+    def support(self, scores: Floats) -> Floats:
+        return SUPPORT * np.exp(-SUPPORT_DECAY * (np.exp(-scores / TEMPERATURE) - NOISE - 1))
+
+    def nearest(self, batch: Batch, label: int | None = None) -> int:
+        wanted = None if label is None else np.arange(self.owners.max() + 1)[None] == label
+        return int(self._layout.items.flat[self._likelihoods(batch, wanted)[0].argmax()])
+
+    def learned(self) -> list[Glyph]:
+        models = zip(self.owners.tolist(), self.means, np.sqrt(self.variances), strict=True)
+        return [Glyph(label, means[:, :2], lifted(means), spread[:, :2]) for label, means, spread in models]
+
+    def check(self, label_count: int) -> None:
+        expect_every_label(self.owners, label_count)
+        expect(self.means, np.float32, len(self.owners), None, FEATURES)
+        expect(self.variances, np.float32, *self.means.shape)
+        expect(self.transitions, np.float32, *self.means.shape[:2], ARCS)
+        expect(self.curves, np.float32, len(self.owners), ITERATIONS)
+        if self.means.shape[1] < 2 or self.variances.min() <= 0:
+            raise ValueError("an HMM has too few states, or a variance that is not positive")
+
+    def _likelihoods(self, batch: Batch, wanted: Flags | None) -> Floats:
+        return self.chains.likelihoods(batch.paths, self._packed, self._layout.wanted(len(batch), wanted))

@@ -1,0 +1,55 @@
+"""What an engine is given to learn from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from inklab.engines.batch import CHUNK, Batch
+from inklab.engines.distortion import distort
+from inklab.ink import Ink
+from inklab.kernels.lanes import Indices
+
+# Few samples get many distorted copies each, and many samples get few.
+COPIES_PER_LABEL = 500
+FEWEST_COPIES, MOST_COPIES = 2, 32  # of each sample
+MOST_COPIES_IN_ALL = 30_000
+
+
+@dataclass(frozen=True)
+class Varied:
+    """The samples, followed by distorted copies of them."""
+
+    batch: Batch
+    labels: Indices
+    originals: Indices  # for each copy, the sample that it was made from
+
+
+@dataclass(frozen=True)
+class Lesson:
+    inks: Sequence[Ink]
+    labels: Indices  # When adapting, some of the model's labels may not occur.
+    dotted: tuple[bool, ...]  # for each of the model's labels: whether dots are part of it, as in i or !
+    settings: Mapping[str, float]
+    seed: int
+
+    @property
+    def label_count(self) -> int:
+        return len(self.dotted)
+
+    def random(self, purpose: str) -> np.random.Generator:
+        """A stream of its own for each purpose, so that one engine's settings do not reshuffle another."""
+        return np.random.default_rng([self.seed, *purpose.encode()])
+
+    @cached_property
+    def varied(self) -> Varied:
+        keep_dots = np.array(self.dotted)[self.labels]
+        chunks = [slice(start, start + CHUNK) for start in range(0, len(self.inks), CHUNK)]
+        batch = Batch.join([Batch.of(self.inks[chunk], keep_dots[chunk]) for chunk in chunks])
+        rng = self.random("copies")
+        copies = np.clip(COPIES_PER_LABEL / np.bincount(self.labels)[self.labels], FEWEST_COPIES, MOST_COPIES)
+        copies *= min(1, MOST_COPIES_IN_ALL / copies.sum())
+        originals = np.arange(len(batch)).repeat((copies + rng.random(len(batch))).astype(np.int64))
+        both = Batch.join([batch, distort(batch, originals, rng)])
+        return Varied(both, np.append(self.labels, self.labels[originals]), originals)

@@ -1,0 +1,99 @@
+"""The default LVQ engine: prototypes of the pen's path, whatever the number of strokes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from inklab.engines.batch import PATH_POINTS, Batch, lifted
+from inklab.engines.clusters import closeness, cluster_by_label
+from inklab.engines.codebook import Codebook
+from inklab.engines.engine import Adaptable, expect, expect_every_label
+from inklab.engines.lesson import Lesson
+from inklab.glyph import Glyph
+from inklab.kernels.dtw import FEATURES
+from inklab.kernels.lanes import Flags, Floats, Indices
+from inklab.progress import Progress
+
+BAND = 5  # points; a wider band is slower and no more accurate
+RATE = 0.25  # at the start; it falls evenly to nothing
+SHARPNESS = 3.0
+RIVALS = 4  # labels that a sample is compared with in training, its own included
+STEPS_BETWEEN_REPORTS = 8192
+NOISE = 0.01  # A distance (a point) below this says no more than a perfect match does.
+TEMPERATURE = 8.0
+SUPPORT, SUPPORT_DECAY = 3.0, 20.0
+
+
+@dataclass(frozen=True, eq=False)
+class Lvq(Adaptable):
+    name = "lvq"
+    rejects_below = 0.5
+
+    prototypes: Floats  # (n, PATH_POINTS, FEATURES)
+    owners: Indices  # (n,): the label of each
+    history: Floats  # (epochs + 1, n, PATH_POINTS, 2): where they lay before and after each epoch
+
+    @classmethod
+    def train(cls, lesson: Lesson, progress: Progress) -> Self:
+        rng, paths, labels = lesson.random(cls.name), lesson.varied.batch.paths, lesson.varied.labels
+        prototypes, owners = cluster_by_label(paths, labels, int(lesson.settings["prototypes"]), 4, rng)
+        codebook = Codebook(prototypes, owners, BAND)
+        epochs = int(lesson.settings["epochs"])
+        history = [prototypes[..., :2]]
+        for epoch in range(epochs):
+            order = rng.permutation(len(paths))
+            for start in range(0, len(order), STEPS_BETWEEN_REPORTS):
+                chosen = order[start : start + STEPS_BETWEEN_REPORTS]
+                steps = np.arange(len(chosen))
+                done = (epoch + (start + steps) / len(order)) / epochs
+                progress(done[0], "Moving prototypes")
+                rivals = _rivals(paths[chosen], labels[chosen], prototypes, owners, lesson.label_count)
+                rates = (RATE * (1 - done)).astype(np.float32)
+                codebook.learn(paths[chosen], labels[chosen], steps, rates, SHARPNESS, rivals)
+            prototypes = codebook.prototypes
+            history.append(prototypes[..., :2])
+        return cls(prototypes, owners, np.stack(history))
+
+    def adapt(self, lesson: Lesson, progress: Progress) -> Self:
+        """New prototypes join the old ones, which stay put: other people's styles are not forgotten."""
+        new = self.train(lesson, progress)
+        frames = np.linspace(0, len(self.history) - 1, len(new.history)).round().astype(np.int64)
+        return type(self)(
+            np.concatenate([self.prototypes, new.prototypes]),
+            np.concatenate([self.owners, new.owners]),
+            np.concatenate([self.history[frames], new.history], axis=1),
+        )
+
+    @cached_property
+    def codebook(self) -> Codebook:
+        return Codebook(self.prototypes, self.owners, BAND)
+
+    def scores(self, batch: Batch, wanted: Flags | None = None) -> Floats:
+        return -TEMPERATURE * np.log(self.codebook.distances(batch.paths, wanted) / PATH_POINTS + NOISE)
+
+    def support(self, scores: Floats) -> Floats:
+        return SUPPORT * np.exp(-SUPPORT_DECAY * (np.exp(-scores / TEMPERATURE) - NOISE))
+
+    def nearest(self, batch: Batch) -> int:
+        return self.codebook.nearest(batch.paths[0])
+
+    def learned(self) -> list[Glyph]:
+        pairs = zip(self.owners.tolist(), self.prototypes, strict=True)
+        return [Glyph(label, path[:, :2], lifted(path)) for label, path in pairs]
+
+    def check(self, label_count: int) -> None:
+        expect_every_label(self.owners, label_count)
+        expect(self.prototypes, np.float32, len(self.owners), PATH_POINTS, FEATURES)
+        expect(self.history, np.float32, None, len(self.owners), PATH_POINTS, 2)
+
+
+def _rivals(paths: Floats, labels: Indices, prototypes: Floats, owners: Indices, label_count: int) -> Flags:
+    """(paths, labels): each one's own label and the few nearest without warping, which is much cheaper."""
+    present, firsts = np.unique(owners, return_index=True)
+    near = np.full((len(paths), label_count), -np.inf, np.float32)
+    near[:, present] = np.maximum.reduceat(closeness(paths, prototypes), firsts, axis=1)
+    near[np.arange(len(paths)), labels] = np.inf
+    last = max(label_count - RIVALS, 0)
+    return near >= np.partition(near, last, axis=1)[:, last, None]

@@ -1,0 +1,62 @@
+"""Radial basis functions with a ridge read-out."""
+
+import numpy as np
+
+from inklab.kernels import dense, lanes
+from inklab.kernels.lanes import WIDTH, Doubles, Floats
+from inklab.progress import Progress
+
+SMOOTHNESS = 0.1  # the ridge penalty on the function's norm
+ROUNDING = 3e-7  # for each row: a plain ridge that outweighs single precision's errors
+ROWS_AT_ONCE = 4096
+
+
+class Matrix:
+    """A matrix laid out for `kernels.dense`."""
+
+    def __init__(self, matrix: Floats) -> None:
+        self._width = matrix.shape[1]
+        slots = np.minimum(np.arange(self._width + -self._width % WIDTH), self._width - 1)
+        self._columns = lanes.side_by_side(matrix.T, slots.reshape(-1, WIDTH))
+
+    def times(self, rows: Floats, exponentiate: bool = False) -> Floats:
+        """`rows` times this matrix."""
+        out = lanes.empty(len(rows), len(self._columns) * WIDTH)
+        dense.multiply(np.ascontiguousarray(rows), self._columns, exponentiate, out)
+        return out[:, : self._width]
+
+
+class Basis:
+    """exp(-squared distance) to each of some centres."""
+
+    def __init__(self, centres: Floats) -> None:
+        self.centres = centres
+        # With each point's norm and a 1 appended, the negated squared distances are one product.
+        norms = np.einsum("ij,ij->i", centres, centres)
+        self._matrix = Matrix(np.vstack([2 * centres.T, -np.ones_like(norms), -norms]))
+
+    def __call__(self, points: Floats) -> Floats:
+        extended = np.ones((len(points), points.shape[1] + 2), np.float32)
+        extended[:, :-2], extended[:, -2] = points, np.square(points).sum(axis=1)
+        return self._matrix.times(extended, exponentiate=True)
+
+    def fit(self, points: Floats, targets: Floats, progress: Progress) -> Floats:
+        """The weights (centres, outputs) that bring `self(points) @ weights` closest to `targets`."""
+        count = len(self.centres)
+        gram: Doubles = np.zeros((count, count))
+        moments: Doubles = np.zeros((count, targets.shape[1]))
+        for start in range(0, len(points), ROWS_AT_ONCE):
+            progress(start / len(points), "Learning shapes")
+            chunk = slice(start, start + ROWS_AT_ONCE)
+            values = self(points[chunk])
+            # Products of centred values keep the precision that a large common part would use up.
+            mean = values.mean(axis=0)
+            values -= mean
+            gram += values.T @ values
+            gram += np.outer(mean * np.float64(len(values)), mean)
+            moments += values.T @ targets[chunk] + np.outer(
+                mean, targets[chunk].sum(axis=0, dtype=np.float64)
+            )
+        gram += SMOOTHNESS * self(self.centres)
+        gram[np.diag_indices(count)] += ROUNDING * (len(points) + 1000)
+        return np.linalg.solve(gram, moments).astype(np.float32)

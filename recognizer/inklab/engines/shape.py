@@ -1,0 +1,174 @@
+"""The shape engine: what the ink looks like, blind to the order and direction of its strokes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from inklab.engines import batch as B
+from inklab.engines.batch import CHUNK, Batch
+from inklab.engines.clusters import cluster_by_label
+from inklab.engines.engine import Adaptable, expect, expect_every_label
+from inklab.engines.lesson import Lesson, Varied
+from inklab.engines.radial import Basis, Matrix
+from inklab.engines.scribbles import scribbles
+from inklab.glyph import Glyph
+from inklab.kernels.lanes import Flags, Floats, Indices
+from inklab.kernels.views import MAPS, ORIENTATIONS
+from inklab.progress import Progress
+
+DIMENSIONS = 94
+WHITENING, WHITENING_FLOOR = 0.8, 0.3
+SPREAD = 0.6  # the mean squared length of a projected sample, which sets how far a centre reaches
+CENTRES = 1300
+ROWS_PER_CENTRE = 5
+SCRIBBLES = 0.1
+MOST_SCRIBBLES = 3000
+SCRIBBLE_CENTRES = 150
+PAIRS = 4000
+ANCHORS = 2
+PICTURES = 4  # for each label
+PICTURE_SIDE = 28
+TEMPERATURE = 13.0
+SUPPORT = 9.0
+
+
+@dataclass(frozen=True, eq=False)
+class Shape(Adaptable):
+    name = "shape"
+    rejects_below = 3.5
+
+    projection: Floats  # (maps * cells, DIMENSIONS)
+    centres: Floats  # (n, DIMENSIONS): averages of projected samples
+    weights: Floats  # (n, labels)
+    styles: Floats  # (m, maps * cells): a few average shapes, to show
+    owners: Indices  # (m,): the label of each
+
+    @classmethod
+    def train(cls, lesson: Lesson, progress: Progress) -> Self:
+        rng, varied = lesson.random(cls.name), lesson.varied
+        projection = _projection(varied, rng)
+        points = _project(varied.batch, Matrix(projection))
+        junk = _project(
+            scribbles(min(int(SCRIBBLES * len(points)) + 50, MOST_SCRIBBLES), rng), Matrix(projection)
+        )
+        junk_centres = cluster_by_label(junk, np.zeros(len(junk), np.int64), SCRIBBLE_CENTRES, 1, rng)[0]
+        basis = Basis(np.vstack([_centres(points, varied.labels, rng), junk_centres]))
+        weights = _fit(basis, points, _one_hot(lesson), junk, progress)
+        return cls(projection, basis.centres, weights, *_styles(varied, rng))
+
+    def adapt(self, lesson: Lesson, progress: Progress) -> Self:
+        """New centres learn what the old ones get wrong, and learn to add nothing where the old samples lay.
+
+        The old centres, which are averages of those samples, stand in for them.
+        """
+        rng, varied = lesson.random(self.name), lesson.varied
+        points = _project(varied.batch, self._projection)
+        weights = np.pad(self.weights, [(0, 0), (0, lesson.label_count - self.weights.shape[1])])
+        errors = _one_hot(lesson)
+        for start in range(0, len(points), CHUNK):
+            errors[start : start + CHUNK] -= self._basis(points[start : start + CHUNK]) @ weights
+        basis = Basis(_centres(points, varied.labels, rng))
+        corrections = _fit(basis, points, errors, np.tile(self.centres, (ANCHORS, 1)), progress)
+        styles, owners = _styles(varied, rng)
+        return type(self)(
+            self.projection,
+            np.vstack([self.centres, basis.centres]),
+            np.vstack([weights, corrections]),
+            np.vstack([self.styles, styles]),
+            np.append(self.owners, owners),
+        )
+
+    @cached_property
+    def _projection(self) -> Matrix:
+        return Matrix(self.projection)
+
+    @cached_property
+    def _basis(self) -> Basis:
+        return Basis(self.centres)
+
+    @cached_property
+    def _weights(self) -> Matrix:
+        return Matrix(self.weights)
+
+    def scores(self, batch: Batch, wanted: Flags | None = None) -> Floats:
+        return TEMPERATURE * self._weights.times(self._basis(self._projection.times(batch.shapes())))
+
+    def support(self, scores: Floats) -> Floats:
+        return scores * (SUPPORT / TEMPERATURE)
+
+    def nearest(self, batch: Batch) -> int:
+        own = self.owners == self.scores(batch)[0].argmax()
+        return int(np.where(own, np.square(self.styles - batch.shapes()[0]).sum(axis=1), np.inf).argmin())
+
+    def learned(self) -> list[Glyph]:
+        images = pictures(self.styles)[:, :ORIENTATIONS].sum(axis=1)
+        images /= images.max(axis=(1, 2), keepdims=True) + 1e-9
+        return [Glyph(label, image=image) for label, image in zip(self.owners.tolist(), images, strict=True)]
+
+    def check(self, label_count: int) -> None:
+        expect_every_label(self.owners, label_count)
+        expect(self.projection, np.float32, MAPS * B.CELLS.shape[1], None)
+        expect(self.centres, np.float32, None, self.projection.shape[1])
+        expect(self.weights, np.float32, len(self.centres), label_count)
+        expect(self.styles, np.float32, len(self.owners), len(self.projection))
+
+
+def pictures(shapes: Floats) -> Floats:
+    """(n, MAPS, side, side): each cell drawn as a dash in its map's orientation, or as a spot."""
+    axis = np.linspace(-2.2, 2.2, PICTURE_SIDE)
+    x, y = axis[None, None, :] - B.CELLS[0, :, None, None], axis[None, :, None] - B.CELLS[1, :, None, None]
+    angles = np.arange(ORIENTATIONS)[:, None, None, None] * np.pi / ORIENTATIONS
+    along, across = x * np.cos(angles) + y * np.sin(angles), y * np.cos(angles) - x * np.sin(angles)
+    spots = [np.exp(-(x * x + y * y) / 0.15)] * (MAPS - ORIENTATIONS)
+    marks = np.concatenate([np.exp(-(along**2) / 0.3 - across**2 / 0.12), spots]).astype(np.float32)
+    amounts = np.square(shapes).reshape(len(shapes), MAPS, -1).swapaxes(0, 1)
+    drawn = amounts @ marks.reshape(*marks.shape[:2], -1)
+    return drawn.swapaxes(0, 1).reshape(len(shapes), MAPS, PICTURE_SIDE, PICTURE_SIDE)
+
+
+def _projection(varied: Varied, rng: np.random.Generator) -> Floats:
+    """The main directions of the shapes, shrunk where mere distortion moves a shape most."""
+    pairs = rng.permutation(len(varied.originals))[:PAIRS]
+    copies = varied.batch.take(len(varied.batch) - len(varied.originals) + pairs).shapes()
+    changes = copies - varied.batch.take(varied.originals[pairs]).shapes()
+    # Scribbles keep in view the ways that ink can differ from every label.
+    centred = np.vstack([copies, scribbles(100, rng).shapes()]) - copies.mean(axis=0)
+    main = np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:]
+    changes = changes @ main
+    variances, axes = np.linalg.eigh(changes.T @ changes)
+    projection = (
+        main @ axes * (np.abs(variances) + WHITENING_FLOOR * variances.mean() + 1e-6) ** (-WHITENING / 2)
+    )
+    return (projection * np.sqrt(SPREAD / np.square(centred @ projection).sum(axis=1).mean())).astype(
+        np.float32
+    )
+
+
+def _project(batch: Batch, projection: Matrix) -> Floats:
+    return np.vstack(
+        [projection.times(batch.shapes(start, start + CHUNK)) for start in range(0, len(batch), CHUNK)]
+    )
+
+
+def _centres(points: Floats, labels: Indices, rng: np.random.Generator) -> Floats:
+    count = min(CENTRES, len(points) // ROWS_PER_CENTRE) // len(np.unique(labels))
+    return cluster_by_label(points, labels, max(count, 4), 1, rng)[0]
+
+
+def _one_hot(lesson: Lesson) -> Floats:
+    return (lesson.varied.labels[:, None] == np.arange(lesson.label_count)).astype(np.float32)
+
+
+def _fit(basis: Basis, points: Floats, targets: Floats, blanks: Floats, progress: Progress) -> Floats:
+    """Weights that give `targets` at `points`, and nothing at `blanks`."""
+    return basis.fit(np.vstack([points, blanks]), np.pad(targets, [(0, len(blanks)), (0, 0)]), progress)
+
+
+def _styles(varied: Varied, rng: np.random.Generator) -> tuple[Floats, Indices]:
+    shuffled = rng.permutation(len(varied.labels))
+    chosen = np.concatenate(
+        [shuffled[varied.labels[shuffled] == label][:100] for label in np.unique(varied.labels)]
+    )
+    return cluster_by_label(varied.batch.take(chosen).shapes(), varied.labels[chosen], PICTURES, 2, rng)

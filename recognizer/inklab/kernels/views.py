@@ -1,0 +1,127 @@
+"""The two views that engines take of an outline: the path that the pen followed, and the shape that it left."""
+
+import numpy as np
+
+from inklab.kernels.lanes import WIDTH, Doubles, Floats, Indices, exp, inner, kernel, load, store
+
+ORIENTATIONS = 4
+ENDS, CORNERS, MAPS = ORIENTATIONS, ORIENTATIONS + 1, ORIENTATIONS + 2
+
+
+@inner
+def _frame(rows: Floats, first: int, end: int, upright: float, squaring: float) -> tuple[float, ...]:
+    """The centre, slant and two scales that give the ink a spread of 1.
+
+    `upright` is the share of the slant to take out, and `squaring` the share of the aspect ratio.
+    """
+    total = mx = my = xx = xy = yy = 0.0
+    for row in range(first, end):
+        x, y = rows[row, 0], rows[row, 1]
+        weight = 0.01  # so that a dot counts
+        if row > first and rows[row, 2] == 0:
+            dx, dy = x - rows[row - 1, 0], y - rows[row - 1, 1]
+            weight += np.sqrt(dx * dx + dy * dy)
+            x, y = x - dx / 2, y - dy / 2
+        total += weight
+        mx, my = mx + weight * x, my + weight * y
+        xx, xy, yy = xx + weight * x * x, xy + weight * x * y, yy + weight * y * y
+    mx, my = mx / total, my / total
+    xx, xy, yy = xx / total - mx * mx + 1e-6, xy / total - mx * my, yy / total - my * my + 1e-6
+    slant = upright * xy / (yy + 0.2 * xx)  # The second term leaves flat ink alone.
+    xx += slant * (slant * yy - 2 * xy)
+    larger = xx if xx > yy else yy
+    scale = 1 / np.sqrt(larger)
+    # The added 0.02 stops a straight line from being stretched without limit.
+    x_scale, y_scale = (xx / larger + 0.02) ** (-squaring / 2), (yy / larger + 0.02) ** (-squaring / 2)
+    return mx, my, slant, scale * x_scale, scale * y_scale
+
+
+@kernel
+def path_view(rows: Floats, starts: Indices, out: Floats, T: Doubles) -> None:
+    """Fill `out` (outlines, points, 5) with x, y, direction and pen lift, evenly spaced along the whole path."""
+    count = out.shape[1]
+    placed = np.empty((len(rows), 3), np.float32)
+    for which in range(len(out)):
+        first, end = starts[which], starts[which + 1]
+        mx, my, slant, x_scale, y_scale = _frame(rows, first, end, T[0], T[1])
+        length = 0.0
+        for row in range(end - first):
+            y = rows[first + row, 1] - my
+            placed[row, 0] = (rows[first + row, 0] - mx - slant * y) * x_scale * 0.3
+            placed[row, 1] = y * y_scale * 0.3
+            if row:
+                dx, dy = placed[row, 0] - placed[row - 1, 0], placed[row, 1] - placed[row - 1, 1]
+                length += np.sqrt(dx * dx + dy * dy) * (T[4] if rows[first + row, 2] else 1)
+            placed[row, 2] = length
+        after = 1 if end - first > 1 else 0
+        for point in range(count):
+            along = length * point / (count - 1)
+            while after < end - first - 1 and placed[after, 2] < along:
+                after += 1
+            before = after - 1 if after else 0
+            share = (along - placed[before, 2]) / (placed[after, 2] - placed[before, 2] + 1e-9)
+            share = share if share < 1 else 1
+            out[which, point, 0] = placed[before, 0] + share * (placed[after, 0] - placed[before, 0])
+            out[which, point, 1] = placed[before, 1] + share * (placed[after, 1] - placed[before, 1])
+            out[which, point, 4] = T[3] * rows[first + after, 2]
+        for point in range(count):
+            before, after = point - 1 if point else 0, point + 1 if point + 1 < count else point
+            dx, dy = (
+                out[which, after, 0] - out[which, before, 0],
+                out[which, after, 1] - out[which, before, 1],
+            )
+            scale = T[2] / np.sqrt(dx * dx + dy * dy + 1e-9)
+            out[which, point, 2], out[which, point, 3] = dx * scale, dy * scale
+
+
+@kernel
+def shape_view(rows: Floats, starts: Indices, cells: Floats, out: Floats, T: Doubles) -> None:
+    """Fill `out` (outlines, MAPS, cells) with blurred maps of each orientation, of stroke ends and of corners.
+
+    `cells` is (2, cells): the x and y of each, in a multiple of WIDTH. Each outline's maps have a norm of 1.
+    """
+    blur = -0.5 / (T[2] * T[2])
+    for which in range(len(out)):
+        first, end = starts[which], starts[which + 1]
+        mx, my, slant, x_scale, y_scale = _frame(rows, first, end, T[0], T[1])
+        for layer in range(MAPS):
+            for cell in range(0, cells.shape[1], WIDTH):
+                store(out, (which, layer, cell), 0.0)
+        last_x = last_y = last_ux = last_uy = 0.0
+        for row in range(first, end):
+            y = rows[row, 1] - my
+            x, y = (rows[row, 0] - mx - slant * y) * x_scale, y * y_scale
+            begins, finishes = row == first or rows[row, 2] != 0, row + 1 == end or rows[row + 1, 2] != 0
+            if begins or finishes:
+                for cell in range(0, cells.shape[1], WIDTH):
+                    across, down = load(cells, (0, cell)) - x, load(cells, (1, cell)) - y
+                    near = exp((across * across + down * down) * blur)
+                    store(out, (which, ENDS, cell), load(out, (which, ENDS, cell)) + near * T[3])
+            ux = uy = 0.0
+            if not begins:
+                dx, dy = x - last_x, y - last_y
+                length = np.sqrt(dx * dx + dy * dy) + 1e-9
+                ux, uy = dx / length, dy / length
+                corner = T[4] * (1 - ux * last_ux - uy * last_uy) * (last_ux * last_ux + last_uy * last_uy)
+                # A step is the sum of a part along the nearer axis and a part along the nearer diagonal.
+                axis, diagonal = 0 if abs(dx) > abs(dy) else 2, 1 if dx * dy > 0 else 3
+                straight = abs(abs(dx) - abs(dy))
+                oblique = (abs(dx) + abs(dy) - straight) * 0.5**0.5
+                for cell in range(0, cells.shape[1], WIDTH):
+                    across, down = (
+                        load(cells, (0, cell)) - (x - dx / 2),
+                        load(cells, (1, cell)) - (y - dy / 2),
+                    )
+                    near = exp((across * across + down * down) * blur)
+                    store(out, (which, axis, cell), load(out, (which, axis, cell)) + near * straight)
+                    store(out, (which, diagonal, cell), load(out, (which, diagonal, cell)) + near * oblique)
+                    store(out, (which, CORNERS, cell), load(out, (which, CORNERS, cell)) + near * corner)
+            last_x, last_y, last_ux, last_uy = x, y, ux, uy
+        mass = 1e-9
+        for layer in range(MAPS):
+            for cell in range(cells.shape[1]):
+                mass += out[which, layer, cell]
+        scale = np.float32(1 / mass)
+        for layer in range(MAPS):
+            for cell in range(cells.shape[1]):
+                out[which, layer, cell] = np.sqrt(abs(out[which, layer, cell]) * scale)

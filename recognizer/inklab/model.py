@@ -1,0 +1,102 @@
+"""A trained recogniser."""
+
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import repeat
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inklab import model_file
+from inklab.combination import Verdict, judge
+from inklab.data import resource
+from inklab.engines.batch import CHUNK, Batch
+from inklab.engines.engine import Engine
+from inklab.errors import InkError
+from inklab.ink import Drawing, Ink
+from inklab.grouping import read_number
+from inklab.progress import Progress, silent
+from inklab.result import COMBINED, Number, Result
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Get one from `train` or `load_model`. It never changes, so threads can share it."""
+
+    labels: tuple[str, ...]
+    preset: str
+    settings: dict[str, float]
+    dotted: tuple[bool, ...] = field(repr=False)  # for each label: whether dots are part of it
+    engines: dict[str, Engine] = field(repr=False)
+    trained_on: NDArray[np.uint64] = field(repr=False)  # the `Ink.digest` of each sample
+    credit: str = field(default="", repr=False)  # whose handwriting it learned from
+
+    def recognize(self, drawing: Drawing, engine: str = COMBINED) -> Result:
+        """Read one drawing: a list of strokes, each a list of (x, y) with y pointing down."""
+        return self.results(self.verdict([Ink.of(drawing)], engine))[0]
+
+    def recognize_many(
+        self, drawings: Iterable[Drawing], engine: str = COMBINED, progress: Progress = silent
+    ) -> list[Result]:
+        """The same as `recognize` on each, but much faster."""
+        self._chosen(engine)
+        drawings = list(drawings)
+
+        def read(start: int) -> list[Result]:
+            return self.results(self.verdict(Ink.many(drawings[start : start + CHUNK], start), engine))
+
+        starts = range(0, len(drawings), CHUNK)
+        results: list[Result] = []
+        pool = ThreadPoolExecutor(os.cpu_count())
+        try:
+            for chunk in (pool.map if len(starts) > 1 else map)(read, starts):
+                results += chunk
+                progress(len(results) / len(drawings), "Recognising")
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return results
+
+    def recognize_number(self, drawing: Drawing, engine: str = COMBINED) -> Number:
+        """Read several characters written side by side."""
+        return read_number(Ink.of(drawing), lambda inks: self.verdict(inks, engine), self.results)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        model_file.write(Path(path), vars(self))
+
+    def verdict(self, inks: Sequence[Ink], engine: str = COMBINED) -> Verdict:
+        """Dots count only where they make the drawing one of the labels that have them."""
+        engines = self._chosen(engine)
+        batch = Batch.of(inks, keep_dots=False)
+        verdict = judge(engines, batch)
+        if any(self.dotted) and len(spotted := np.flatnonzero(batch.dots)):
+            whole = judge(engines, Batch.of([inks[index] for index in spotted]))
+            meant = np.array(self.dotted)[whole.logits.argmax(axis=1)]
+            meant &= (whole.fit >= 0) | (whole.fit >= verdict.fit[spotted])
+            verdict.logits[spotted[meant]], verdict.fit[spotted[meant]] = (
+                whole.logits[meant],
+                whole.fit[meant],
+            )
+        return verdict
+
+    def results(self, verdict: Verdict) -> list[Result]:
+        table = verdict.probabilities
+        best = map(self.labels.__getitem__, table.argmax(axis=1).tolist())
+        rejected = (verdict.fit < 0).tolist()
+        return list(map(Result, best, rejected, repeat(self.labels), repeat(table), range(len(table))))
+
+    def _chosen(self, engine: str) -> list[Engine]:
+        if engine == COMBINED:
+            return list(self.engines.values())
+        if engine not in self.engines:
+            raise InkError(
+                f"this model has no engine {engine!r}; it has {', '.join([*self.engines, COMBINED])}"
+            )
+        return [self.engines[engine]]
+
+
+def load_model(path: str | os.PathLike[str] | None = None) -> Model:
+    """The model saved at `path`, or the starter model, which reads digits."""
+    return Model(**model_file.read(resource("starter.inkmodel") if path is None else Path(path)))

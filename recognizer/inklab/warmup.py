@@ -1,0 +1,59 @@
+"""Compiling the kernels ahead of need. The window runs this in another process, so that it never stalls."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from inklab.files import write_whole
+
+_KERNELS = Path(__file__).parent / "kernels"
+
+
+def is_warm() -> bool:
+    """Whether numba's cache is as the last warm-up left it. This does not import numba."""
+    try:
+        record = json.loads(_record().read_bytes())
+        return bool(record["setup"] == _setup() and all(map(os.path.exists, record["files"])))
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
+
+
+def main() -> None:
+    """Print "recognition" once that is compiled, and "training" once everything is."""
+    from inklab import LiveReader, load_model, synthetic, train
+    from inklab.engines.kinds import KINDS
+    from inklab.kernels import dtw
+
+    samples = synthetic.digits(2)
+    starter = load_model()
+    LiveReader(starter).update(samples[0])
+    print("recognition", flush=True)
+    for preset in KINDS:
+        LiveReader(train(samples, preset=preset)).update(samples[0])
+    compiled = [str(path) for path in Path(dtw.distances.stats.cache_path).glob("*.nb?")]
+    with suppress(OSError):  # Without the record, the next launch only checks again.
+        _record().parent.mkdir(parents=True, exist_ok=True)
+        write_whole(_record(), json.dumps({"setup": _setup(), "files": compiled}).encode())
+    print("training", flush=True)
+
+
+def _record() -> Path:
+    return (
+        Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("inklab", appauthor=False)) / "kernels.json"
+    )
+
+
+def _setup() -> list[str]:
+    """Everything that makes numba compile afresh when it changes."""
+    numba = find_spec("numba")
+    sources = [*sorted(_KERNELS.glob("*.py")), Path(str(numba and numba.origin))]
+    return [sys.version, *(f"{path} {path.stat().st_mtime_ns}" for path in sources)]
+
+
+if __name__ == "__main__":
+    main()
