@@ -6,12 +6,13 @@ from threading import Thread
 from time import monotonic
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
 
 from inklab.errors import Cancelled, InkError
 from inklab.progress import Progress
 
+POLL_MS = 10  # The worker never touches Qt, where its job may be deleted at any moment, so the job polls it.
 REPORT_SECONDS = 0.05  # A bar needs no more, and every report is work for the thread that paints ink.
 
 _running: set["Job"] = set()
@@ -30,9 +31,6 @@ class Job(QObject):
     cancelled = Signal()
     finished = Signal()
 
-    _reported = Signal(float, str)
-    _ended = Signal()
-
     def __init__(self, work: Callable[[Progress], Any], parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.cancelling = False
@@ -40,8 +38,9 @@ class Job(QObject):
         self._value: Any = None
         self._error: Exception | None = None
         self._next_report = 0.0
-        self._reported.connect(self._report, Qt.ConnectionType.QueuedConnection)
-        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._news: tuple[float, str] | None = None
+        self._timer = QTimer(self, interval=POLL_MS)
+        self._timer.timeout.connect(self._poll)
 
     @property
     def running(self) -> bool:
@@ -50,6 +49,7 @@ class Job(QObject):
     def start(self) -> None:
         _running.add(self)
         self._thread.start()
+        self._timer.start()
 
     def cancel(self) -> None:
         """Ask the work to stop at its next progress report."""
@@ -66,28 +66,26 @@ class Job(QObject):
             self._value = work(self._progress)
         except Exception as error:
             self._error = error
-        try:
-            self._ended.emit()
-        except RuntimeError:  # The job was deleted with its owner.
-            _running.discard(self)
 
     def _progress(self, fraction: float, step: str) -> None:
         if self.cancelling or not isValid(self):
             raise Cancelled
-        if (now := monotonic()) >= self._next_report:
-            self._next_report = now + REPORT_SECONDS
-            self._reported.emit(float(fraction), step)
+        self._news = (float(fraction), step)
 
-    def _report(self, fraction: float, step: str) -> None:
-        if self.running:
-            self.progressed.emit(fraction, step)
+    def _poll(self) -> None:
+        if self._news and (now := monotonic()) >= self._next_report:
+            news, self._news, self._next_report = self._news, None, now + REPORT_SECONDS
+            self.progressed.emit(*news)
+        if not self._thread.is_alive():
+            self._deliver()
 
     def _deliver(self) -> None:
         if not self.running:
             return
         _running.remove(self)
-        if not isValid(self):
+        if not isValid(self):  # It was deleted with its owner.
             return
+        self._timer.stop()
         value, error = self._value, self._error
         self._value = self._error = None
         if error is None:

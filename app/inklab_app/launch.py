@@ -27,6 +27,8 @@ def open_window(collection: Path | None = None) -> int:
 def start(collection: Path | None = None) -> tuple["QApplication", "MainWindow"]:
     """Show the window. The collection and the model then load in the background."""
     app = _connect_to_display()
+    from PySide6.QtCore import QTimer
+
     from inklab_app import theme
     from inklab_app.shell.failures import report_failures
     from inklab_app.shell.smoothness import keep_smooth
@@ -34,13 +36,12 @@ def start(collection: Path | None = None) -> tuple["QApplication", "MainWindow"]
     from inklab_app.state.workspace import Workspace
 
     workspace = Workspace(app)
-    report_failures(workspace)
     keep_smooth(workspace)
     theme.install(app, workspace.appearance)
     window = MainWindow(workspace)
     window.show()
-    app.processEvents()
-    workspace.start(collection)
+    report_failures(workspace)  # Until now there was nowhere to show one.
+    QTimer.singleShot(0, lambda: workspace.start(collection))
     return app, window
 
 

@@ -17,6 +17,7 @@ MARGIN = 16  # around a page
 GAP = 12  # between cards, and inside them
 SMALL_GAP = 6  # between things that belong together
 RADIUS = 10  # of a card's corners
+ICON_SCALE = 1.15  # Phosphor leaves a wide border, which makes its icons look small beside text.
 MIN_POINT_SIZE = 10  # Qt falls back on 9 points where the desktop names no font, which is hard to read.
 
 
@@ -91,7 +92,13 @@ def icon(name: str, colour: str = "text") -> QIcon:
 
     normal = _icon_colours[colour]
     checked = _icon_colours["accent"]
-    return qtawesome.icon(f"ph.{name}", color=normal, color_on=checked, color_disabled=_icon_colours["faint"])
+    return qtawesome.icon(
+        f"ph.{name}",
+        scale_factor=ICON_SCALE,
+        color=normal,
+        color_on=checked,
+        color_disabled=_icon_colours["faint"],
+    )
 
 
 def app_icon() -> QIcon:

@@ -1,5 +1,7 @@
 """What the canvas records, and what it shows."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,7 +14,7 @@ from pens import Mouse, Pen, eight, line
 
 def worst_miss(drawn, recorded):
     """How far the drawn point that is furthest from the recorded line lies from it."""
-    dense = np.concatenate([np.linspace(a, b, 30) for a, b in zip(recorded[:-1], recorded[1:], strict=True)])
+    dense = np.concatenate([np.linspace(a, b, 30) for a, b in pairwise(recorded)])
     return np.linalg.norm(drawn[:, None] - dense, axis=2).min(axis=1).max()
 
 

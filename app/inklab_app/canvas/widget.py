@@ -171,7 +171,7 @@ class Canvas(QWidget):
 
     def _finish(self) -> None:
         if self._recording:
-            self.update(self._current_sheet().end())
+            self._current_sheet().end()
             self._strokes.append(self._recording.rows())
             self._lifted_at = self._recording.last.timestamp
             self._recording = None

@@ -45,6 +45,7 @@ class LikelihoodPlot(pg.PlotWidget):
         plot.invertY()
         plot.setMouseEnabled(False, False)
         plot.disableAutoRange()
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # The backdrop changes with the best guess.
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(HEADER + 6 * LEAST_ROW)

@@ -128,7 +128,9 @@ class DrawPage(QWidget):
         )
         self.reading_panel.body.insertWidget(1, self._number_tools)
         middle, side = QWidget(), QWidget()
-        middle.setLayout(column(tools, self.canvas, self.save_bar, spacing=theme.SMALL_GAP))
+        drawing = column(tools, self.canvas, self.save_bar, spacing=theme.SMALL_GAP)
+        drawing.setStretch(1, 1)
+        middle.setLayout(drawing)
         readings = column(self.reading_panel, self.model_panel)
         readings.setStretch(0, 1)
         side.setLayout(readings)
@@ -142,7 +144,11 @@ class DrawPage(QWidget):
         splitter.splitterMoved.connect(
             lambda: self._workspace.settings.setValue(SPLITTER_KEY, splitter.saveState())
         )
-        self.setLayout(row(splitter, margin=theme.MARGIN))
+        layout = row(splitter)
+        layout.setContentsMargins(
+            theme.MARGIN, theme.MARGIN, theme.MARGIN, 0
+        )  # The status bar is room enough.
+        self.setLayout(layout)
 
     def _toggle_mode(self) -> None:
         self.mode.choose(SYMBOL if self.number.enabled else NUMBER)

@@ -31,14 +31,8 @@ def add_menus(window: "MainWindow") -> None:
         fill(window.menuBar().addMenu(title), window)
 
 
-def _show_folder(folder: Path) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
-
-
 def _file(menu: QMenu, window: "MainWindow") -> None:
-    collection = window.workspace.collection
-    menu.addMenu(CollectionMenu(window.workspace, window)).setText("&Collection")
-    action(menu, "Show the collection's &folder", lambda: _show_folder(collection.collection.folder))
+    menu.addMenu(CollectionMenu(window.workspace, window))
     menu.addSeparator()
     action(menu, "&Import…", window.import_files, "Ctrl+I")
     action(menu, "&Export…", window.export_samples, "Ctrl+E")
@@ -108,5 +102,5 @@ def _help(menu: QMenu, window: "MainWindow") -> None:
         QMessageBox.about(window, "About inklab", f"inklab {version('inklab')}\n\n{text}")
 
     action(menu, "&Keyboard shortcuts", window.show_shortcuts, "F1")
-    action(menu, "Show the folder of &models and the log", lambda: _show_folder(home()))
+    action(menu, "Show the &log and models", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(home())))
     action(menu, "&About inklab", about).setMenuRole(QAction.MenuRole.AboutRole)

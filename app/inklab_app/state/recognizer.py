@@ -235,7 +235,7 @@ def _load(path: Path | None) -> _Prepared:
 
 def _prepare(model: "Model", is_starter: bool) -> _Prepared:
     """Do everything slow here, off the window's thread. The first reading loads the kernels."""
-    stroke = Ink.of([[(0, 0), (1, 2), (0, 4)]])
+    stroke = Ink.of([[(0, 0), (50, 50), (0, 100)]])
     inklab.LiveReader(model).update(stroke, pen_down=False)
     model.recognize_number(stroke)
     return _Prepared(model, {name: engine.learned() for name, engine in model.engines.items()}, is_starter)

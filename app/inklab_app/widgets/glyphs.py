@@ -1,6 +1,6 @@
 """Painting something that an engine learned: a prototype, an HMM's states or an image."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -33,7 +33,7 @@ def _paint_path(painter: QPainter, glyph: Glyph, area: QRectF, colour: str) -> N
     side = min(area.width(), area.height())
     scale = side / max(float((high - low).max()), 1e-6)
     points = [area.center() + QPointF(x, y) for x, y in ((glyph.path - (low + high) / 2) * scale).tolist()]
-    width = max(1.3, side / 22)
+    width = max(1.5, side / 22)
 
     painter.setPen(Qt.PenStyle.NoPen)
     if glyph.spread is not None:
@@ -48,13 +48,16 @@ def _paint_path(painter: QPainter, glyph: Glyph, area: QRectF, colour: str) -> N
         width *= 0.7
 
     lifted = [False] * len(points) if glyph.lifted is None else glyph.lifted.tolist()
-    steps = list(map(QLineF, points, points[1:]))
-    in_air = [one or other for one, other in pairwise(lifted)]
-    painter.setPen(QPen(theme.tint(colour, 0.45), width * 0.7, Qt.PenStyle.DotLine))
-    painter.drawLines([step for step, up in zip(steps, in_air, strict=True) if up])
-    painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
-    painter.drawLines([step for step, up in zip(steps, in_air, strict=True) if not up])
+    solid = QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    dotted = QPen(theme.tint(colour, 0.45), width * 0.7, Qt.PenStyle.DotLine)
+    start = 0
+    for in_air, steps in groupby(map(any, pairwise(lifted))):
+        end = start + len(list(steps))
+        painter.setPen(dotted if in_air else solid)
+        painter.drawPolyline(points[start : end + 1])
+        start = end
 
+    painter.setPen(solid)
     back = QLineF(points[-1], points[max(len(points) - 3, 0)])
     barbs = [QLineF.fromPolar(side / 6, back.angle() + turn).p2() for turn in (-ARROW_ANGLE, ARROW_ANGLE)]
     painter.drawPolyline(QPolygonF([points[-1] + barbs[0], points[-1], points[-1] + barbs[1]]))
