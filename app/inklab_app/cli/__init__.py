@@ -28,7 +28,7 @@ def window(
     ] = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Collect handwriting, train recognisers on it, and see how they read. With no command, open the window."""
+    """Collect handwriting and train recognisers on it. With no command, open the window."""
     if version:
         from importlib import metadata
 

@@ -26,7 +26,7 @@ _UNLABELLED = {
     RECOGNIZE: "Label it with the model's guess",
     LEAVE_OUT: "Leave it out",
 }
-_WHAT_READS = "Stroke CSV, Quick, Draw! ndjson, InkML, UNIPEN, Zinnia and $1/$N logs,\nalone or in folders, .zip, .gz or .Z."
+_WHAT_READS = "CSV, ndjson, InkML, UNIPEN, Zinnia or $1/$N logs,\nalone or in a folder, .zip, .gz or .Z."
 _PROBLEMS_SHOWN = 5
 
 

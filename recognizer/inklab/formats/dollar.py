@@ -16,7 +16,7 @@ _NAMES = re.compile(r"(.*)~\d+", re.DOTALL), re.compile(r"(.+)\d\d", re.DOTALL)
 
 
 def read(content: bytes, source: str, progress: Progress) -> list[Sample]:
-    gesture = safe_xml.parse(content, source)
+    gesture = safe_xml.parse(content, source, progress)
     strokes = [_stroke(stroke, number, source) for number, stroke in enumerate(gesture.iter("Stroke"), 1)]
     strokes = strokes or [_stroke(gesture, 1, source)]
     if not any(stroke[:, 2].any() for stroke in strokes):

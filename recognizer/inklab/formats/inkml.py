@@ -11,7 +11,7 @@ from inklab.formats.inkml_trace import DEFAULT_FORMAT, NAMES, Channel, channels_
 from inklab.formats.points import Table, check_reuse, join_strokes
 from inklab.formats.text import date_text, parse_date, shown, spell
 from inklab.ink import Sample
-from inklab.progress import Progress
+from inklab.progress import Progress, part
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _INK = ("trace", "traceGroup", "traceView")
@@ -53,8 +53,8 @@ class _Document:
         first, last = view.get("from", ""), view.get("to", "")
         if not all(not bound or (bound.isdecimal() and len(bound) < 10) for bound in (first, last)):
             raise InkError("a traceView selects with a nested range, which is not supported", self.source)
-        part = slice(max(int(first or 1) - 1, 0), int(last) if last else None)
-        return [stroke[part] for stroke in strokes] if target.tag == "trace" else strokes[part]
+        chosen = slice(max(int(first or 1) - 1, 0), int(last) if last else None)
+        return [stroke[chosen] for stroke in strokes] if target.tag == "trace" else strokes[chosen]
 
     def _find(self, reference: str, depth: int) -> Element:
         if depth > _MAX_REFERENCES:
@@ -95,8 +95,8 @@ class _Document:
 
 
 def read(content: bytes, source: str, progress: Progress) -> list[Sample]:
-    root = safe_xml.parse(content, source)
-    document = _Document(root, source, progress)
+    root = safe_xml.parse(content, source, part(progress, 0, 0.3))
+    document = _Document(root, source, part(progress, 0.3, 1))
     overall = _annotations(root)
     drawings = [(document.strokes(group), about) for group, about in _groups(root, overall)]
     drawings = [(strokes, about) for strokes, about in drawings if any(map(len, strokes))]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from io import StringIO
 
 from inklab.formats import stroke_csv
-from inklab.formats.sheet import COLUMNS
+from inklab.formats.headings import COLUMNS
 from inklab.formats.text import date_text
 from inklab.ink import Sample
 from inklab.spreadsheet import safe_text

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from math import isnan
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,8 @@ def check_size(points: int, source: str, line: int | None = None) -> None:
 def first_bad_row(table: Table) -> int | None:
     """Where x or y is not a usable number, or a channel is infinite. NaN in a channel means no value."""
     size = np.abs(table)
+    if size.max(initial=0) <= MAX_COORDINATE:  # The usual case, in one step. NaN fails it.
+        return None
     bad = size > MAX_COORDINATE
     bad[:, :2] |= np.isnan(size[:, :2])
     return int(bad.any(axis=1).argmax()) if bad.any() else None
@@ -34,7 +37,7 @@ def first_bad_row(table: Table) -> int | None:
 def to_ink(table: Table, ends: tuple[int, ...]) -> Ink:
     """Wrap a table that `first_bad_row` has passed."""
     points = np.ascontiguousarray(table[:, :2])
-    if table.shape[1] == 2 or np.isnan(table[:, 2:]).all():
+    if table.shape[1] == 2 or (isnan(table[0, 2]) and np.isnan(table[:, 2:]).all()):
         return Ink(points, ends)
     channels = np.full((len(table), len(CHANNELS)), np.nan, np.float32)
     times = table[:, 2]

@@ -1,28 +1,35 @@
 """XML without its dangers: no entities, no outside files and no endless nesting."""
 
 import re
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, XMLParser
 from xml.parsers.expat import ErrorString, errors
 from xml.sax.saxutils import escape
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from defusedxml.ElementTree import DefusedXMLParser
 
 from inklab.errors import InkError
 from inklab.formats.text import CUT_OFF
+from inklab.progress import Progress
 
 MAX_DEPTH = 100
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # XML cannot hold these, even escaped.
 
+_CHUNK = 2**18  # The parser holds up other threads for this many bytes at a time.
 _ENDS_EARLY = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN)
 _ESCAPES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
-def parse(content: bytes, source: str) -> Element:
+def parse(content: bytes, source: str, progress: Progress) -> Element:
     """The root element. Tags lose their namespace, which real files often get wrong."""
+    # Entities can only be declared after "<!". The guarded parser takes three times as long.
+    parser = DefusedXMLParser() if b"<!" in content.replace(b"\0", b"") else XMLParser()
     try:
-        root: Element = fromstring(content)
+        for start in range(0, len(content), _CHUNK):
+            progress(start / len(content), "")
+            parser.feed(content[start : start + _CHUNK])
+        root: Element = parser.close()
     except ParseError as error:
         cause = ErrorString(error.code)
         cause = CUT_OFF if cause in _ENDS_EARLY else cause.removeprefix("not well-formed ").strip("()")

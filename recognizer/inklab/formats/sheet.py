@@ -2,40 +2,29 @@
 
 import csv
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from inklab.errors import InkError
+from inklab.formats.headings import COLUMNS, meaning
 from inklab.formats.numerals import is_number, read_numbers
-from inklab.formats.points import Table, check_size
+from inklab.formats.points import BAD_VALUE, Table, check_size, first_bad_row
 from inklab.formats.text import CUT_OFF, shown
 from inklab.ink import MAX_POINTS
 
-COLUMNS = ("x", "y", "milliseconds", "stroke", "pressure", "tilt_x", "tilt_y")
-
-# What a heading means, by its words in lower case. The first match counts.
-_HEADINGS = {
-    "tilt_x": r"tilt ?x\b.*|x ?tilt\b.*",
-    "tilt_y": r"tilt ?y\b.*|y ?tilt\b.*",
-    "x": r"((pos|position|point|pen|mouse|coord) ?)?x( ?(pos|position|coord|coordinate|px|pixels|mm|cm))*",
-    "y": r"((pos|position|point|pen|mouse|coord) ?)?y( ?(pos|position|coord|coordinate|px|pixels|mm|cm))*",
-    "seconds": r"((t|time|timestamp) (in )?)(s|sec|seconds)|seconds",
-    "milliseconds": r"(t|time|time ?stamp|ms|millis|milliseconds)( (in )?(ms|milliseconds))?",
-    "stroke": r"(stroke|trace)s?( ?(id|index|number|no|nr))?",
-    "pressure": r"p|pressure|force",
-    "pen": r"pen( ?(up|down|state|status))?",
-    "sample": r"(sample|drawing)( ?id)?|label",
-}
 _STARTS_LIKE_POINT = re.compile(r"""[\s"';,|]*([-+−]?[.,]?\d|[-+]?(nan|inf|infinity)\b)""", re.IGNORECASE)
 _SPACED = re.compile(r"[^\s,]+(,[^\s,]+)?(\s+[^\s,]+(,[^\s,]+)?)+")
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but not a spreadsheet's #DIV/0! or #N/A
 _MOST_TITLE_LINES = 100
+_DOT_STEPS = 1.5  # A dot is further from the next point than this many of the longest step in a stroke.
 
 
 class Sheet(NamedTuple):
-    table: Table  # in the order of COLUMNS, NaN for an empty cell
-    lines: list[int]  # each row's line in the file
+    table: Table  # in the order of COLUMNS, checked, with NaN for an empty cell
+    lines: Sequence[int]  # each row's line in the file
     named: bool  # a header named the columns
     run_ends: tuple[int, ...]  # where blank lines divide the rows
 
@@ -51,19 +40,21 @@ def read_sheet(text: str, source: str) -> Sheet:
         raise InkError("the file is empty", source)
     if "\0" in text:
         raise InkError("this is not a text file", source, text.count("\n", 0, text.index("\0")) + 1)
-    if text.count("\n") > 2 * MAX_POINTS:  # Twice, since every other line may be blank.
-        check_size(text.count("\n"), source)
+    if (breaks := max(text.count("\n"), text.count("\r") // 2)) > 2 * MAX_POINTS:  # Half may be blank.
+        check_size(breaks, source)
     lines = text.replace("\r\r\n", "\n").splitlines()
+    if len(lines) > MAX_POINTS:  # Refuse before the slow work of splitting them.
+        check_size(sum(map(bool, map(_STARTS_LIKE_POINT.match, lines))), source)
     separator = _separator(lines)
     rows = _split(lines, separator, source)
     header, rows = _find_header(rows, separator, source)
-    comments = {row.line for row in rows if row.cells[0].startswith("#")}
+    comments = {row.line for row in rows if _COMMENT.match(row.cells[0])}
     rows = [row for row in rows if row.line not in comments and not (header and row.cells == header.cells)]
     if not rows:
         raise InkError("there are no rows of x and y numbers", source, len(lines))
     check_size(len(rows), source)
     _check_widths(rows, header, source, ended=text.endswith(("\n", "\r")))
-    places = _places(header, rows, source) if header else dict(zip(COLUMNS, range(len(COLUMNS)), strict=True))
+    places = _places(header, rows, source) if header else _positions(rows)
     numbers = [row.line for row in rows]
     cells = {
         name: [row.cells[place] if place < len(row.cells) else "" for row in rows]
@@ -73,7 +64,9 @@ def read_sheet(text: str, source: str) -> Sheet:
     if "seconds" in columns:
         columns.setdefault("milliseconds", columns["seconds"] * 1000)
     table = np.column_stack([columns.get(name, np.full(len(rows), np.nan)) for name in COLUMNS])
-    return Sheet(table, numbers, header is not None, _run_ends(numbers, comments))
+    if (bad := first_bad_row(table)) is not None:
+        raise InkError(BAD_VALUE, source, numbers[bad])
+    return Sheet(table, numbers, header is not None, _run_ends(table, numbers, comments))
 
 
 def _separator(lines: list[str]) -> str:
@@ -94,7 +87,8 @@ def _split(lines: list[str], separator: str, source: str) -> list[_Row]:
     for number, line in enumerate(lines, 1):
         line = " ".join(line.split()) if separator == " " else line
         try:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            quoted = csv.reader([line], delimiter=separator, skipinitialspace=True) if '"' in line else None
+            cells = next(quoted) if quoted else line.split(separator)
         except csv.Error as error:
             raise InkError(f"this is not CSV: {error}", source, number) from None
         cells = [cell.strip().rstrip(";").strip("'") for cell in cells]
@@ -104,11 +98,6 @@ def _split(lines: list[str], separator: str, source: str) -> list[_Row]:
         if cells:
             rows.append(_Row(number, cells, width))
     return rows
-
-
-def _meaning(heading: str) -> str | None:
-    words = " ".join(re.findall(r"[^\W_]+", heading.lower()))
-    return next((name for name, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None)
 
 
 def _is_point(row: _Row) -> bool:
@@ -127,19 +116,25 @@ def _find_header(rows: list[_Row], separator: str, source: str) -> tuple[_Row | 
             row = row._replace(cells=row.cells[1:])
         elif len(row.cells) == 1:  # A header typed with other separators than the points have.
             row = row._replace(cells=re.split(r"[,;\t]", row.cells[0]))
-        if {"x", "y"} <= set(map(_meaning, row.cells)):
-            return row, rows[index + 1 :]
+        if {"x", "y"} <= set(map(meaning, row.cells)):
+            below = rows[index + 1 :]
+            units = below and not any(map(is_number, below[0].cells)) and not _is_point(below[0])
+            return row, below[1:] if units else below
     start = next((index for index, row in enumerate(top) if _is_point(row)), len(rows))
     if 0 < start < len(rows) and separator != " ":
         above = rows[start - 1]
-        if len(above.cells) == len(rows[start].cells) > 2:
+        alike = len(above.cells) == len(rows[start].cells) and not _COMMENT.match(above.cells[0])
+        if alike and any(map(is_number, above.cells)):
+            start -= 1  # More likely a damaged point than a title.
+        elif alike and len(above.cells) > 2:
             raise InkError("the header does not say which columns are x and y", source, above.line)
     return None, rows[start:]
 
 
 def _check_widths(rows: list[_Row], header: _Row | None, source: str, ended: bool) -> None:
     last = rows[-1]
-    if len(rows) > 1 and last.width < min(len(row.cells) for row in rows[:-1]) and not (header and ended):
+    short = len(rows) > 1 and last.width < min(len(row.cells) for row in rows[:-1])
+    if short and _is_point(last) and not (header and ended):
         raise InkError(f"the last row is shorter than the others; {CUT_OFF}", source, last.line)
     first = header or rows[0]
     for row in rows:
@@ -156,17 +151,24 @@ def _check_widths(rows: list[_Row], header: _Row | None, source: str, ended: boo
             )
 
 
+def _positions(rows: list[_Row]) -> dict[str, int]:
+    """The columns in their usual order, after any that are empty throughout."""
+    filled = sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
+    x, y = filled[:2] if len(filled) > 1 else (0, 1)
+    return dict(zip(COLUMNS, (x, *range(y, y + len(COLUMNS))), strict=False))
+
+
 def _places(header: _Row, rows: list[_Row], source: str) -> dict[str, int]:
     """The position of each column that matters."""
     places: dict[str, int] = {}
     for place, heading in enumerate(header.cells):
-        name = _meaning(heading)
+        name = meaning(heading)
         if name in ("sample", "pen"):
             values = {cell for row in rows for cell in row.cells[place : place + 1]}
             if name == "sample" and 1 < len(values) < len(rows):
                 cause = f"column {shown(heading)} shows several drawings, but a stroke CSV holds one"
                 raise InkError(cause, source, header.line)
-            if name == "pen" and len(values) > 1 and "stroke" not in map(_meaning, header.cells):
+            if name == "pen" and len(values) > 1 and "stroke" not in map(meaning, header.cells):
                 cause = f"column {shown(heading)} could mark pen lifts in several ways; use a stroke column"
                 raise InkError(cause, source, header.line)
         elif name in places:
@@ -176,7 +178,11 @@ def _places(header: _Row, rows: list[_Row], source: str) -> dict[str, int]:
     return places
 
 
-def _run_ends(lines: list[int], comments: set[int]) -> tuple[int, ...]:
+def _run_ends(table: Table, lines: list[int], comments: set[int]) -> tuple[int, ...]:
     gaps = [sum(line not in comments for line in range(a + 1, b)) for a, b in pairwise(lines)]
     spacing = min(gaps) if len(gaps) > 1 else 0  # A blank line after every row is only double spacing.
-    return (*(row for row, gap in enumerate(gaps, 1) if gap > spacing), len(lines))
+    lifts = np.array(gaps) > spacing
+    # Editors set the first row apart as if it were a header. It is a dot only if it lies apart too.
+    steps = np.hypot(*np.diff(table[:, :2], axis=0).T)
+    lifts[:1] &= steps[:1] > _DOT_STEPS * steps[~lifts].max(initial=0)
+    return (*(lifts.nonzero()[0] + 1).tolist(), len(lines))

@@ -3,27 +3,31 @@
 import numpy as np
 
 from inklab.errors import InkError
-from inklab.formats.points import BAD_VALUE, Table, first_bad_row, to_ink
-from inklab.formats.sheet import COLUMNS, read_sheet
+from inklab.formats.headings import COLUMNS, meaning
+from inklab.formats.points import Table, first_bad_row, to_ink
+from inklab.formats.sheet import Sheet, read_sheet
 from inklab.formats.text import decode, spell
 from inklab.ink import CHANNELS, MAX_POINTS, Ink
 
 _TIME, _STROKE = COLUMNS.index("milliseconds"), COLUMNS.index("stroke")
 _WITHOUT_STROKE = [column for column in range(len(COLUMNS)) if column != _STROKE]
 _CLEAN_BYTES = b"0123456789.,-+e\n"
+_NO_PEN = ",,,\n"  # Most files have no pressure or tilt, and read faster without those columns.
 _NAME_THE_COLUMNS = "add a first line that names the columns, such as x,y,time,stroke,pressure"
+_OR_DECIMAL_COMMAS = f"or commas are also decimal marks; {_NAME_THE_COLUMNS}"
 
 
 def parse(content: bytes, source: str = "") -> Ink:
-    table = _read_clean(content)
-    if table is not None and first_bad_row(table) is None:
-        return _to_ink(table, _unnamed_stroke_ends(table, source))
-    sheet = read_sheet(decode(content), source)
+    sheet = _read_clean(content) or read_sheet(decode(content), source)
     table = sheet.table
-    if (row := first_bad_row(table)) is not None:
-        raise InkError(BAD_VALUE, source, sheet.lines[row])
-    ends = _stroke_ends(table) if sheet.named else _unnamed_stroke_ends(table, source, sheet.lines)
-    return _to_ink(table, ends or sheet.run_ends)
+    ends = _stroke_ends(table)
+    if not sheet.named:
+        _check_positions(sheet, ends, source)
+        if content.count(b",", content.rfind(b"\n", 0, -1) + 1) == _STROKE:
+            _check_four_columns(table, ends or sheet.run_ends, source)
+    if table.shape[1] > _STROKE:
+        table = table[:, _WITHOUT_STROKE[: table.shape[1] - 1]]
+    return to_ink(table, ends or sheet.run_ends)
 
 
 def render(ink: Ink) -> bytes:
@@ -40,52 +44,77 @@ def rows(ink: Ink) -> list[str]:
     return list(map(",".join, zip(*map(spell, ink.points.T), times, strokes, *others, strict=True)))
 
 
-def _read_clean(content: bytes) -> Table | None:
-    """The table of a file that holds bare numbers and commas, or None to have it read the careful way."""
+def _read_clean(content: bytes) -> Sheet | None:
+    """A file of bare numbers and commas under a plain header or none. Others are read the careful way."""
+    named = content[:1].isalpha()
+    table = _numbers_under_header(content) if named else _numbers(content)
+    if table is None or first_bad_row(table) is not None:
+        return None
+    return Sheet(table, range(1 + named, 1 + named + len(table)), named, (len(table),))
+
+
+def _numbers(content: bytes) -> Table | None:
     content = content.replace(b"\r\n", b"\n")
     if content.translate(None, _CLEAN_BYTES) or content.count(b"\n") >= MAX_POINTS:
         return None
-    lines = (content.removesuffix(b"\n") + b"\n").replace(b",,", b",nan,").replace(b",,", b",nan,")
-    text = lines.replace(b",\n", b",nan\n").decode().splitlines()
+    lines = content.decode().removesuffix("\n") + "\n"
+    if lines.count(_NO_PEN) == lines.count("\n"):
+        lines = lines.replace(_NO_PEN, "\n")
+    text = lines.replace(",,", ",nan,").replace(",,", ",nan,").replace(",\n", ",nan\n").splitlines()
     if "" in text:
         return None
     try:
         table = np.loadtxt(text, delimiter=",", comments=None, ndmin=2)
     except ValueError:
         return None
-    return table[:, : len(COLUMNS)] if table.shape[1] >= 2 else None
+    return table if table.shape[1] >= 2 else None
 
 
-def _to_ink(table: Table, ends: tuple[int, ...] | None) -> Ink:
-    if table.shape[1] > _STROKE:
-        table = table[:, _WITHOUT_STROKE[: table.shape[1] - 1]]
-    return to_ink(table, ends or (len(table),))
+def _numbers_under_header(content: bytes) -> Table | None:
+    header, _, rest = content.partition(b"\n")
+    names = [meaning(heading) for heading in header.decode("latin-1").split(",", len(COLUMNS))]
+    if not {"x", "y"} <= set(names) <= set(COLUMNS) or len(set(names)) < len(names):
+        return None
+    values = _numbers(rest)
+    if values is None or values.shape[1] != len(names):
+        return None
+    places = [COLUMNS.index(str(name)) for name in names]
+    table = np.full((len(values), max(places) + 1), np.nan)
+    table[:, places] = values
+    return table
 
 
 def _stroke_ends(table: Table) -> tuple[int, ...] | None:
     """Where the stroke column changes. An empty cell continues the stroke above it."""
     if table.shape[1] <= _STROKE:
         return None
+    if (table[:, _STROKE] == table[0, _STROKE]).all():
+        return (len(table),)
     (filled,) = (~np.isnan(table[:, _STROKE])).nonzero()
     numbers = table[filled, _STROKE]
     return (*filled[1:][numbers[1:] != numbers[:-1]].tolist(), len(table)) if len(filled) else None
 
 
-def _unnamed_stroke_ends(table: Table, source: str, lines: list[int] | None = None) -> tuple[int, ...] | None:
-    """As `_stroke_ends`, once the columns are seen to be what their position says."""
-    ends = _stroke_ends(table)
+def _check_positions(sheet: Sheet, ends: tuple[int, ...] | None, source: str) -> None:
+    """Without a header, the columns must look like what their position says."""
+    table = sheet.table
     if ends is None:
         if table.shape[1] > _TIME and _counts_strokes(table[:, _TIME]):
-            raise InkError(f"column 3 could be times or strokes; {_NAME_THE_COLUMNS}", source, 1)
-        return None
-    numbers = table[[0, *ends[:-1]], _STROKE].tolist()
+            raise InkError(f"column 3 could be times or strokes; {_NAME_THE_COLUMNS}", source, sheet.lines[0])
+        return
+    numbers = [table.item(row, _STROKE) for row in (0, *ends[:-1])]
     # Numbers may skip where strokes were erased, but a column that skips on most rows is something else.
     largest_step = np.inf if 2 * len(ends) <= len(table) else 1
     for row, before, number in zip((0, *ends), [numbers[0] - 1, *numbers], numbers, strict=False):
         if number % 1 > 0 or number < before or number > before + largest_step:
-            cause = f"{number:g} in column 4 is not a stroke number, or commas are also decimal marks"
-            raise InkError(f"{cause}; {_NAME_THE_COLUMNS}", source, lines[row] if lines else row + 1)
-    return ends
+            cause = f"{number:g} in column 4 is not a stroke number, {_OR_DECIMAL_COMMAS}"
+            raise InkError(cause, source, sheet.lines[row])
+
+
+def _check_four_columns(table: Table, ends: tuple[int, ...], source: str) -> None:
+    """`10,5,20,5` may be 10.5 and 20.5. A clock steps back at most once a stroke, when it wraps or resets."""
+    if table.shape[1] > _STROKE and (np.diff(table[:, _TIME]) < 0).sum() > len(ends):
+        raise InkError(f"column 3 does not hold times, {_OR_DECIMAL_COMMAS}", source, 1)
 
 
 def _counts_strokes(column: Table) -> bool:

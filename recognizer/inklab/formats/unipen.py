@@ -11,6 +11,7 @@ from inklab.formats.points import (
     BAD_VALUE,
     Table,
     check_reuse,
+    check_size,
     columns_with_times,
     first_bad_row,
     join_strokes,
@@ -89,8 +90,10 @@ class _Parser:
 
     def _points(self, body: str, line: int) -> Table:
         width = len(self.channels)
+        rows = body.strip().count("\n") + 1
+        check_size(rows, self.source, line)
         values = numbers(body)
-        if values is None or len(values) != width * (body.strip().count("\n") + 1):
+        if values is None or len(values) != width * rows:
             for number, row in enumerate(body.split("\n"), line):
                 found = numbers(row)
                 if found is None or len(found) % width:
@@ -100,14 +103,15 @@ class _Parser:
         if self.channels != ["X", "Y"]:
             table = table[:, [self.channels.index(name) for name in "XYT" if name in self.channels]]
         if (bad := first_bad_row(table)) is not None:
-            raise InkError(BAD_VALUE, self.source, line + bad + body.lstrip(" \t\r").startswith("\n"))
+            raise InkError(BAD_VALUE, self.source, line + bad + body.lstrip(" \t").startswith("\n"))
         # Some collections give a time for a stroke's ends only, and 0 between them.
         return table[:, :2] if table.shape[1] > 2 and (table[1:-1, 2] < table[0, 2]).any() else table
 
 
 def read(content: bytes, source: str, progress: Progress) -> list[Sample]:
     parser = _Parser(source)
-    before, *pieces = _KEYWORD.split("\n" + decode(content))
+    text = decode(content).replace("\r\n", "\n").replace("\r", "\n")
+    before, *pieces = _KEYWORD.split("\n" + text)
     keywords, line, pen_line = pieces[::2], before.count("\n"), 0
     for index, (keyword, body) in enumerate(zip(keywords, pieces[1::2], strict=True)):
         line += 1

@@ -61,12 +61,13 @@ def write(samples: Iterable[Sample]) -> Iterator[str]:
 
 
 def _ink(strokes: str, source: str, line: int) -> Ink:
+    pieces = _STROKE_END.split(re.sub(r"\(\s*\)", "", strokes))[:-1]
+    ends = tuple(accumulate(piece.count("(") - 1 for piece in pieces))
+    check_size(ends[-1] if ends else 0, source, line)
     values = numbers(strokes.replace("(", " ").replace(")", " "))
     if values is None:
         raise InkError("a coordinate is not a number", source, line)
     points = values.reshape(-1, 2)
-    check_size(len(points), source, line)
     if first_bad_row(points) is not None:
         raise InkError(BAD_VALUE, source, line)
-    pieces = _STROKE_END.split(re.sub(r"\(\s*\)", "", strokes))[:-1]
-    return Ink(points, tuple(accumulate(piece.count("(") - 1 for piece in pieces)))
+    return Ink(points, ends)

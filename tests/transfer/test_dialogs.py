@@ -1,0 +1,144 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+import inklab
+from ink_files import SEVEN, essence, few_samples, put, strokes, upward_unipen
+from inklab import Sample, synthetic
+from inklab_app import jobs
+from inklab_app.state.workspace import Workspace
+from inklab_app.transfer import export_samples, import_files
+from inklab_app.transfer.import_dialog import LEAVE_OUT, RECOGNIZE
+
+
+@pytest.fixture
+def workspace(qtbot, tmp_path):
+    workspace = Workspace()
+    workspace.collection.open(tmp_path / "study")
+    yield workspace
+    workspace.close()
+
+
+@pytest.fixture
+def preview(qtbot, workspace):
+    opened = []
+
+    def show(*paths):
+        opened.append(import_files(workspace, None, paths))
+        qtbot.waitUntil(lambda: opened[-1].preview.isVisible() and not opened[-1].job)
+        return opened[-1]
+
+    return show
+
+
+def settle(qtbot, dialog):
+    qtbot.waitUntil(lambda: not dialog.job)
+
+
+def rows(tally):
+    return [
+        (item.text(0), item.text(1)) for item in map(tally.topLevelItem, range(tally.topLevelItemCount()))
+    ]
+
+
+def finish(qtbot, workspace, dialog):
+    with qtbot.waitSignal(workspace.notified):
+        dialog.import_button.click()
+    return workspace.collection.samples
+
+
+def test_preview_import_and_undo(qtbot, workspace, preview, tmp_path):
+    inklab.export(few_samples(), tmp_path / "in/a.ndjson")
+    dialog = preview(put(tmp_path / "in", {"<b>.csv": "1,2\nNaN,4\n"}))
+    assert rows(dialog.preview.labels) == [("0", "2"), ("1", "2"), ("2", "2")]
+    assert rows(dialog.preview.writers) == [("Zoë B", "3"), ("ann", "3")]
+    assert "<b>.csv, line 2" in dialog.preview.remarks.toPlainText()
+    assert not list(tmp_path.glob("study/**/*.csv"))
+    assert essence(finish(qtbot, workspace, dialog)) == essence(few_samples())
+
+    again = preview(tmp_path / "in")
+    assert "6 duplicates" in again.summary.text()
+    assert not again.import_button.isEnabled()
+    again.reject()
+
+    workspace.collection.undo()
+    qtbot.waitUntil(lambda: not list(tmp_path.glob("study/number/*/*")))
+
+
+def test_flipping_turns_the_selected_files_only(qtbot, workspace, preview, tmp_path):
+    put(tmp_path, {"a.tra": upward_unipen(few_samples(8)), "b.csv": "1,2\n3,4\n"})
+    dialog = preview(tmp_path / "a.tra", tmp_path / "b.csv")
+    assert "point up" in dialog.preview.remarks.toPlainText()
+    dialog.preview.gallery.select([range(2, 3)], 2)
+    dialog.flip_button.click()
+    settle(qtbot, dialog)
+    *turned, untouched = finish(qtbot, workspace, dialog)
+    assert all(sample.ink.points[0, 1] == 500 for sample in turned)
+    assert strokes(untouched) == [[(1, 2), (3, 4)]]
+
+
+@pytest.mark.parametrize(
+    ("choice", "labels"), [(None, ["7", None]), (LEAVE_OUT, ["7"]), (RECOGNIZE, ["3", "7"])]
+)
+def test_unlabelled_ink(qtbot, workspace, preview, tmp_path, choice, labels):
+    inklab.export([Sample(SEVEN, "7"), Sample(synthetic.digits(1)[3].ink)], tmp_path / "a.inkml")
+    workspace.recognizer.model = inklab.load_model() if choice == RECOGNIZE else None
+    to_label = []
+    workspace.samples_requested.connect(lambda samples, title: to_label.extend(samples))
+    dialog = preview(tmp_path / "a.inkml")
+    if choice:
+        dialog.unlabelled.setCurrentIndex(dialog.unlabelled.findData(choice))
+        qtbot.waitUntil(lambda: not dialog.job, timeout=120_000)  # The kernels may have to compile.
+    finish(qtbot, workspace, dialog)
+    assert [sample.label for sample in inklab.read(tmp_path / "study")] == labels
+    assert len(to_label) == labels.count(None)
+
+
+def test_a_dropped_file_that_cannot_be_read_says_why(qtbot, workspace, tmp_path):
+    dialog = import_files(workspace, None)
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(put(tmp_path, {"a.txt": "Hello"}) / "a.txt")])
+    keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    dialog.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *keys))
+    settle(qtbot, dialog)
+    assert "a.txt, line 1: unknown format" in dialog.start_page.advice.text()
+    assert not dialog.import_button.isEnabled()
+    dialog.reject()
+
+
+def test_cancelling_or_closing_imports_nothing(qtbot, workspace, tmp_path):
+    inklab.export(few_samples(3000), tmp_path / "a.ndjson")
+    dialog = import_files(workspace, None, [tmp_path / "a.ndjson"] * 50)
+    dialog.job_bar.cancel_button.click()
+    settle(qtbot, dialog)
+    assert dialog.start_page.isVisible()
+    assert dialog.start_page.isEnabled()
+    dialog.read([tmp_path / "a.ndjson"])
+    with qtbot.waitSignal(dialog.destroyed):
+        dialog.reject()
+    jobs.stop_all()
+    assert not list(tmp_path.glob("study/**/*.csv"))
+
+
+def test_export_says_what_is_lost_and_asks_before_replacing(qtbot, workspace, tmp_path):
+    put(tmp_path, {"out.s": "mine"})
+    dialog = export_samples(workspace, None, few_samples())
+    dialog.place.setText(str(tmp_path / "out.ndjson"))
+    dialog.formats.setCurrentIndex(dialog.formats.findData("zinnia"))
+    assert dialog.path == tmp_path / "out.s"
+    assert "cannot hold writers" in dialog.about.text()
+    assert not dialog.export_button.isEnabled()
+    dialog.replace.click()
+    with qtbot.waitSignal(workspace.notified):
+        dialog.export_button.click()
+    assert len(inklab.read(tmp_path / "out.s")) == 6
+
+
+def test_a_failed_export_stays_open_with_the_cause(qtbot, workspace, tmp_path):
+    dialog = export_samples(workspace, None, few_samples())
+    dialog.place.setText(str(put(tmp_path, {"file": "mine"}) / "file/a.ndjson"))
+    dialog.export_button.click()
+    settle(qtbot, dialog)
+    assert "cannot be written" in dialog.failure.text()
+    assert dialog.export_button.isEnabled()
+    dialog.reject()
