@@ -63,7 +63,7 @@ class Review(QWidget):
         self._job: Job | None = None
 
         self.gallery = _Queue()
-        self.pane = Pane(self._collection, self.gallery, EmptyState("", icon="list-checks"))
+        self.pane = Pane(self._collection, self.gallery, EmptyState("", icon="check-square-offset"))
         self.start_button = self.pane.empty.add_button("Review the collection", self.start, primary=True)
         self.accept = action(self.pane, "Accept", self._accept, "Return", tip="Do what is suggested")
         self.accept.setShortcuts([self.accept.shortcut(), QKeySequence("Enter")])

@@ -4,12 +4,16 @@ It is never the truth. Each entry counts only while its file's stamp is the same
 missing, damaged or cannot be written just makes reading slower.
 """
 
+import gc
 import json
 import math
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from io import BytesIO
 from pathlib import Path
+from threading import current_thread, main_thread
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +35,11 @@ def index_path(root: Path) -> Path:
 
 def read_index(root: Path) -> Survey:
     try:
-        with index_path(root).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+        with (
+            index_path(root).open("rb") as file,
+            np.load(file, allow_pickle=False) as arrays,
+            _collector_paused(),
+        ):
             return _unpack(dict(arrays))
     except Exception:  # Damage surfaces as almost any error of zipfile's or numpy's.
         return Survey()
@@ -43,7 +51,7 @@ def update_index(root: Path, found: Survey) -> None:
         return
     path = index_path(root)
     content = BytesIO()
-    np.savez(content, allow_pickle=False, **_pack(found))
+    np.savez(content, **_pack(found))
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, content.getvalue())
@@ -51,7 +59,23 @@ def update_index(root: Path, found: Survey) -> None:
             old.unlink()
 
 
-def _pack(found: Survey) -> dict[str, np.ndarray]:
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Looking for cycles among the new samples, which have none, would take a third of the time.
+
+    Not on other threads, though: catching up afterwards would stall a window that is running meanwhile.
+    """
+    pausing = gc.isenabled() and current_thread() is main_thread()
+    if pausing:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if pausing:
+            gc.enable()
+
+
+def _pack(found: Survey) -> dict[str, Any]:
     kinds: dict[tuple[str | None, str, str], int] = {}
     rows, ends, recorded, points = [], [], [], []
     channels = [np.empty((0, len(CHANNELS)), np.float32)]

@@ -29,7 +29,7 @@ MAX_WRITER_AND_DEVICE = 210
 _UNSAFE = re.compile(r"[^0-9a-z_-]+")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _FILE = re.compile(r"(\d{8}T\d{9}Z|undated)~([^~]*)~([^~]*)~([0-9a-f]+)\.csv")
-_LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
+_LITTER = frozenset({"Thumbs.db", "thumbs.db", "Desktop.ini", "desktop.ini", "__MACOSX"})
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -94,7 +94,7 @@ def serials() -> Iterator[str]:
 
 def is_litter(name: str) -> bool:
     """Whether this is one of the files that systems and editors leave in folders."""
-    return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _LITTER
+    return name.startswith((".", "~$")) or name[-1:] == "~" or name in _LITTER
 
 
 def _escape(text: str) -> str:

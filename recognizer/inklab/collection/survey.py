@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from stat import S_ISREG
 
 import numpy as np
 
@@ -38,17 +39,18 @@ def survey(root: Path, previous: Survey, progress: Progress = silent) -> Survey:
     shelves = list(_shelves(root, found.problems))
     for number, (folder, label) in enumerate(shelves):
         listing = _stamps(folder, found.problems)
-        for position, path in enumerate(sorted(listing)):
-            if position % _FILES_PER_REPORT == 0:
-                progress((number + position / len(listing)) / len(shelves), "Reading samples")
-            stamp = found.stamps[path] = listing[path]
-            unchanged = stamp != UNSETTLED and stamp == previous.stamps.get(path)
-            if unchanged and (sample := previous.samples.get(path)):
-                found.samples[path] = sample
-            elif unchanged and (problem := previous.problems.get(path)):
-                found.problems[path] = problem
-            else:
-                _read(path, label, previous.samples.get(path), found)
+        found.stamps.update(listing)
+        paths = sorted(listing)
+        for start in range(0, len(paths), _FILES_PER_REPORT):
+            progress((number + start / len(paths)) / len(shelves), "Reading samples")
+            for path in paths[start : start + _FILES_PER_REPORT]:
+                unchanged = previous.stamps.get(path) == listing[path] != UNSETTLED
+                if unchanged and (sample := previous.samples.get(path)):
+                    found.samples[path] = sample
+                elif unchanged and (problem := previous.problems.get(path)):
+                    found.problems[path] = problem
+                else:
+                    _read(path, label, previous.samples.get(path), found)
     return found
 
 
@@ -82,6 +84,7 @@ def _stamps(folder: str, problems: dict[str, InkError]) -> dict[str, int]:
     """For each file a number that changes when the file does."""
     stamps = {}
     now = time.time_ns()
+    long_ago = now - _WHOLE_SECONDS_TICK_NS
     try:
         with os.scandir(folder) as entries:
             for entry in entries:
@@ -93,16 +96,19 @@ def _stamps(folder: str, problems: dict[str, InkError]) -> dict[str, int]:
                     stamps[entry.path] = UNSETTLED  # Reading it will tell what is wrong.
                     continue
                 written = status.st_mtime_ns
-                tick = _TICK_NS if written % 1_000_000_000 else _WHOLE_SECONDS_TICK_NS
-                settled = abs(now - written) > tick
-                stamps[entry.path] = (
-                    hash((written, status.st_ctime_ns, status.st_size)) if settled else UNSETTLED
-                )
+                if written < long_ago or _settled(written, now):
+                    stamps[entry.path] = hash((written, status.st_ctime_ns, status.st_size))
+                else:
+                    stamps[entry.path] = UNSETTLED
     except FileNotFoundError:
         pass
     except OSError as error:
         problems[folder] = file_problem(error, folder)
     return stamps
+
+
+def _settled(written: int, now: int) -> bool:
+    return abs(now - written) > (_TICK_NS if written % 1_000_000_000 else _WHOLE_SECONDS_TICK_NS)
 
 
 def _read(path: str, label: str | None, earlier: Sample | None, found: Survey) -> None:
@@ -125,8 +131,9 @@ def _read(path: str, label: str | None, earlier: Sample | None, found: Survey) -
 
 
 def _content(file: Path) -> bytes:
-    size = file.stat().st_size
-    if not file.is_file():
+    status = file.stat()
+    size = status.st_size
+    if not S_ISREG(status.st_mode):
         raise InkError("a label's folder may hold only sample files")
     if size > MAX_FILE_BYTES:
         raise InkError(f"the file has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}")

@@ -1,0 +1,1 @@
+from studies import desk  # noqa: F401

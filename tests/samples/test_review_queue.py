@@ -1,0 +1,67 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from inklab import Collection, Sample
+from inklab.synthetic import digits
+from inklab_app.samples import SamplesPage
+from studies import sample
+
+Key = Qt.Key
+
+
+def labels_of(folder, original):
+    return [
+        each.label for each in Collection(folder).load().samples if each.ink.digest == original.ink.digest
+    ]
+
+
+def reviewed(desk):
+    page = desk.open(SamplesPage)
+    page.views.choose("review")
+    page.review.start_button.click()
+    desk.until(lambda: page.review.gallery.samples or desk.messages)
+    return page.review
+
+
+@pytest.fixture
+def samples(desk):
+    made = [each for each in digits(8, seed=3) if each.label in "014"]
+    made[0].label = "4"
+    Collection(desk.folder).add_many([*made, Sample(made[1].ink, made[1].label)])
+    return made
+
+
+def test_a_wrong_label_comes_first_and_one_key_settles_each(desk, samples):
+    review = reviewed(desk)
+    assert [review.gallery.caption(each) for each in review.gallery.samples] == ["4 → 0", "duplicate"]
+    assert review.verdict.text().startswith("Labelled 4, but reads as 0")
+    desk.press(Key.Key_Return)
+    assert labels_of(desk.folder, samples[0]) == ["0"]
+    assert "exact duplicate" in review.verdict.text()
+    desk.press(Key.Key_Return)
+    assert labels_of(desk.folder, samples[1]) == ["1"]
+    assert review.pane.empty.headline.text() == "Nothing left to review"
+
+    desk.collection.undo()
+    desk.collection.undo()
+    assert len(review.gallery.samples) == 2
+    desk.press(Key.Key_Space)
+    assert labels_of(desk.folder, samples[0]) == ["4"]
+    assert len(review.gallery.samples) == 1
+    desk.collection.undo()
+    assert len(review.gallery.samples) == 2
+
+
+def test_the_last_copy_of_a_duplicate_is_never_offered_for_deletion(desk, samples):
+    review = reviewed(desk)
+    copy = review.gallery.samples[1]
+    twins = [each for each in desk.collection.samples if each.ink.digest == copy.ink.digest]
+    desk.collection.delete([each for each in twins if each is not copy])
+    assert copy not in review.gallery.samples
+
+
+def test_too_few_samples_get_a_message(desk):
+    Collection(desk.folder).add(sample(1, "x"))
+    review = reviewed(desk)
+    assert "too few" in desk.messages[0]
+    assert review.start_button.isVisible()
