@@ -68,6 +68,14 @@ def test_unipen_counts_components_and_takes_characters_rather_than_words(read):
     ]
 
 
+def test_unipen_files_that_were_joined_keep_their_own_strokes(read):
+    part = '.SEGMENT DIGIT 0-1 ? "{0}"\n.PEN_DOWN\n{0} 0\n.PEN_UP\n.PEN_DOWN\n.PEN_UP\n'
+    assert [(each.label, strokes(each)) for each in read(part.format(1) + part.format(2))] == [
+        ("1", [[(1, 0)]]),
+        ("2", [[(2, 0)]]),
+    ]
+
+
 def test_unipen_segments_without_ranges_take_the_strokes_below_them(read):
     stroke = ".PEN_DOWN\r1 1 500\r2 2 0\r3 3 900\r.PEN_UP\r"
     found = read(f".COORD X Y T\r.SEGMENT CHARACTER\r{stroke * 2}.SEGMENT CHARACTER\r{stroke}")

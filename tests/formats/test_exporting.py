@@ -101,6 +101,13 @@ def test_an_export_never_overwrites_unasked(tmp_path):
     assert (tmp_path / "out/notes.md").read_text() == "mine"
 
 
+def test_exporting_a_changed_collection_again_doubles_nothing(tmp_path):
+    stored = inklab.Collection(tmp_path / "study").add_many(few_samples())
+    inklab.export(stored[3:], tmp_path / "out")
+    assert "were kept" in inklab.export(stored, tmp_path / "out", overwrite=True)[0]
+    assert essence(inklab.read(tmp_path / "out")) == essence(stored)
+
+
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_cancelled_export_leaves_nothing(tmp_path, name):
     def stop(fraction, step):

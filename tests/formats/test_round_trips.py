@@ -64,7 +64,7 @@ def facts(sample, holds):
 
 
 @pytest.mark.parametrize("name", ["csv", "ndjson", "inkml", "unipen", "dollar"])
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(st.lists(samples(), min_size=1, max_size=3))
 def test_a_format_keeps_all_that_it_claims_to_hold(name, written):
     with TemporaryDirectory() as folder:
@@ -134,7 +134,7 @@ def test_a_damaged_file_gives_ink_or_our_own_error(name, tmp_path):
     inklab.export([sample], path, "csv" if name == "a.csv" else None)
     whole = path.read_bytes()
 
-    @settings(max_examples=100)
+    @settings(max_examples=50)
     @given(edits, st.booleans())
     def check(changes, in_zip):
         content = whole

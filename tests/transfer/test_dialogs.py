@@ -134,6 +134,18 @@ def test_export_says_what_is_lost_and_asks_before_replacing(qtbot, workspace, tm
     assert len(inklab.read(tmp_path / "out.s")) == 6
 
 
+def test_export_takes_the_selection_or_on_request_everything(qtbot, workspace, tmp_path):
+    with qtbot.waitSignal(workspace.collection.add_many(few_samples()).finished):
+        pass
+    for scope, count in enumerate((2, 6)):
+        dialog = export_samples(workspace, None, workspace.collection.samples[:2])
+        dialog.scope.setCurrentIndex(scope)
+        dialog.place.setText(str(tmp_path / f"{scope}.ndjson"))
+        with qtbot.waitSignal(workspace.notified):
+            dialog.export_button.click()
+        assert len(inklab.read(tmp_path / f"{scope}.ndjson")) == count
+
+
 def test_a_failed_export_stays_open_with_the_cause(qtbot, workspace, tmp_path):
     dialog = export_samples(workspace, None, few_samples())
     dialog.place.setText(str(put(tmp_path, {"file": "mine"}) / "file/a.ndjson"))

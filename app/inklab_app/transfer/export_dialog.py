@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from inklab.errors import InkError
 from inklab.formats import exporting
 from inklab.formats.catalogue import FORMATS, Format
 from inklab.formats.losses import losses
@@ -18,16 +18,18 @@ from inklab_app.state.workspace import Workspace
 from inklab_app.transfer.job_dialog import JobDialog
 from inklab_app.widgets import button, column, muted, row, title, tooltip
 
-_FORMAT = "transfer/format"
-_WIDTH = 600
+_FORMAT = "export/format"
+_SIZE = QSize(600, 380)  # room for every row, so that the dialog does not jump as they come and go
 
 
 class ExportDialog(JobDialog):
     def __init__(self, workspace: Workspace, samples: Sequence[Sample], parent: QWidget | None) -> None:
         super().__init__(workspace, "Export", parent)
-        self._samples = list(samples)
-        self._losses = cache(partial(losses, self._samples))
+        self._selection, self._all = list(samples), workspace.collection.samples
+        self._losses = cache(lambda format, everything: losses(self.samples, format))
 
+        self.scope = QComboBox(accessibleName="Which samples")
+        self.scope.addItems([f"The {len(samples):,} selected", f"All {len(self._all):,} in the collection"])
         self.formats = QComboBox(accessibleName="Format", maxVisibleItems=len(FORMATS))
         for format in FORMATS.values():
             self.formats.addItem(format.title, format.name)
@@ -50,24 +52,28 @@ class ExportDialog(JobDialog):
 
         self._form = QFormLayout(verticalSpacing=theme.GAP, horizontalSpacing=theme.GAP)
         self._pictures = row(self.picture_size, self.sheet, None, spacing=theme.GAP)
+        self._form.addRow("Samples", self.scope)
+        self._form.setRowVisible(self.scope, len(samples) < len(self._all))
         self._form.addRow("Format", self.formats)
-        self._form.addRow("", self.about)
         self._form.addRow("Size", self._pictures)
         self._form.addRow("Save as", row(self.place, browse))
         self._form.addRow("", self.replace)
-        whole = len(samples) == workspace.collection.counts.total()
-        heading = title(f"Export {counted(len(samples), 'sample' if whole else 'selected sample')}")
+        self.heading = title()
         buttons = row(None, self.close_button, self.export_button)
-        self.setLayout(
-            column(heading, self._form, self.failure, None, self.job_bar, buttons, margin=theme.MARGIN)
-        )
-        self.setMinimumWidth(_WIDTH)
+        parts = self.heading, self._form, self.about, self.failure, None, self.job_bar, buttons
+        self.setLayout(column(*parts, margin=theme.MARGIN))
+        self.resize(_SIZE)
 
+        self.scope.currentIndexChanged.connect(self._follow_format)
         self.formats.currentIndexChanged.connect(self._follow_format)
         self.sheet.toggled.connect(self._follow_format)
         self.place.textChanged.connect(self._follow_place)
         self.replace.toggled.connect(self.refresh)
         self._follow_format()
+
+    @property
+    def samples(self) -> list[Sample]:
+        return self._all if self.scope.currentIndex() else self._selection
 
     @property
     def format(self) -> Format:
@@ -83,7 +89,7 @@ class ExportDialog(JobDialog):
         try:
             target, _ = exporting.destination(self.path, self.format.name, overwrite=True)
             taken, folder = exporting.is_taken(target), target.is_dir()
-        except (InkError, OSError):
+        except (ValueError, OSError):
             taken = folder = False  # Exporting will say what is wrong.
         wording = (
             "This folder is not empty. Replace files of the same name"
@@ -97,11 +103,14 @@ class ExportDialog(JobDialog):
 
     def _follow_format(self) -> None:
         format = self.format
+        self.heading.setText(f"Export {counted(len(self.samples), 'sample')}")
         sheet = bool(format.size) and self.sheet.isChecked()
         self._form.setRowVisible(self._pictures, bool(format.size))
         self.picture_size.setValue(exporting.SHEET_SIZE if sheet else format.size)
         one_file = sheet or not format.write_one
-        notes = self._losses(format) or ["It holds everything that is known about these samples."]
+        notes = self._losses(format, self.scope.currentIndex()) or [
+            "It holds everything that is known about these samples."
+        ]
         self.about.setText(
             " ".join(["One file." if one_file else "A folder, with a file for each sample.", *notes])
         )
@@ -124,7 +133,7 @@ class ExportDialog(JobDialog):
                 self._follow_format()
 
     def _export(self) -> None:
-        samples, path, name, overwrite = self._samples, self.path, self.format.name, self.replace.isChecked()
+        samples, path, name, overwrite = self.samples, self.path, self.format.name, self.replace.isChecked()
         size = self.picture_size.value() if self.format.size else None
 
         def report(notes: list[str]) -> None:

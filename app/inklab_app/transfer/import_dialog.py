@@ -166,8 +166,10 @@ class ImportDialog(JobDialog):
         if self._flipped:
             sentences.append(f"You have flipped {counted(len(self._flipped), 'file')}.")
         self.summary.setText(" ".join(filter(None, sentences)))
-        self.preview.show_plan(self._found, plan)
-        self._pages.setCurrentWidget(self._preview_page)
+        self.preview.show_plan(self._found, plan, self.last_folder)
+        if self._pages.currentWidget() is self.start_page:
+            self._pages.setCurrentWidget(self._preview_page)
+            self.preview.gallery.setFocus()
 
     def _unread(self) -> str:
         problems = self._found.problems

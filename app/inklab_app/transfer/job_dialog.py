@@ -12,8 +12,6 @@ from inklab_app.jobs import Job
 from inklab_app.state.workspace import Workspace
 from inklab_app.widgets import JobBar, label
 
-_FOLDER = "transfer/folder"
-
 
 class JobDialog(QDialog):
     def __init__(self, workspace: Workspace, title: str, parent: QWidget | None) -> None:
@@ -21,6 +19,7 @@ class JobDialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.workspace = workspace
+        self._folder_key = f"{title.lower()}/folder"
         self.job: Job | None = None
         self.job_bar = JobBar()
         self.job_bar.cancel_button.setAutoDefault(False)
@@ -29,11 +28,11 @@ class JobDialog(QDialog):
 
     @property
     def last_folder(self) -> Path:
-        folder = Path(str(self.workspace.settings.value(_FOLDER, Path.home())))
+        folder = Path(str(self.workspace.settings.value(self._folder_key, Path.home())))
         return folder if folder.is_dir() else Path.home()
 
     def remember_folder_of(self, path: Path) -> None:
-        self.workspace.settings.setValue(_FOLDER, str(path.absolute().parent))
+        self.workspace.settings.setValue(self._folder_key, str(path.absolute().parent))
 
     def run(self, work: Callable[[Progress], Any], then: Callable[[Any], None], step: str) -> None:
         """Replace the job in hand. `then` gets the result, unless the dialog has moved on."""

@@ -1,6 +1,8 @@
 """What an import would add: thumbnails, labels, writers and remarks on the files."""
 
+import os
 from collections import Counter
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
@@ -57,13 +59,18 @@ class Preview(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
-    def show_plan(self, found: Scan, plan: ImportPlan) -> None:
+    def show_plan(self, found: Scan, plan: ImportPlan, folder: Path) -> None:
+        """Remarks name files from `folder` on, which leaves room for what they say."""
         runs = self.gallery.selected_runs() if len(plan.new) == len(self.gallery.samples) else []
         self.gallery.set_samples(plan.new)
         if runs:
             self.gallery.select(runs, runs[0].start)
         self.labels.show_counts(Counter(sample.label or "" for sample in plan.new))
         self.writers.show_counts(Counter(sample.writer for sample in plan.new))
-        remarks = [f"Not imported: {problem}" for problem in (*found.problems, *plan.problems)] + found.notes
+        prefix = f"{folder}{os.sep}"
+        remarks = [
+            f"Not imported: {str(each).removeprefix(prefix)}" for each in (*found.problems, *plan.problems)
+        ]
+        remarks += [note.removeprefix(prefix) for note in found.notes]
         self.remarks.setPlainText("\n".join(map(printable, remarks[:_MOST_ROWS])))
         self._remarks_card.setVisible(bool(remarks))

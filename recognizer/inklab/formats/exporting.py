@@ -49,6 +49,9 @@ def export(
         files = [
             (_inner_name(path, chosen), _one_file(Batch(watched, len(samples), size or SHEET_SIZE), chosen))
         ]
+    notes = losses(samples, chosen)
+    if path.is_dir() and is_taken(path):
+        notes.append("Files of other names that were already in the folder were kept.")
     try:
         _write(files, path, as_folder)
     except OSError as error:
@@ -57,7 +60,7 @@ def export(
         raise InkError(
             f"a label or name holds {error.object[error.start]!a}, which is not text", path
         ) from None
-    return losses(samples, chosen)
+    return notes
 
 
 def destination(path: Path, format: str | None, overwrite: bool) -> tuple[Path, Format]:
@@ -120,6 +123,7 @@ def _one_file(batch: Batch, format: Format) -> Iterator[bytes]:
 def _file_each(samples: Iterable[Sample], format: Format, size: int) -> Files:
     assert format.write_one
     numbers: Counter[str | None] = Counter()
+    serials: set[str] = set()
     for sample in samples:
         numbers[sample.label] += 1
         number = numbers[sample.label]
@@ -129,10 +133,19 @@ def _file_each(samples: Iterable[Sample], format: Format, size: int) -> Files:
         name = f"{number:06}{format.suffixes[0]}"
         if format is CSV:
             folder = folder if sample.label is None else f"{names.LABELLED}/{folder}"
-            # The digest keeps names apart when two exports are copied together.
-            serial = f"{number:06x}{sample.ink.digest >> 32:08x}"
-            name = names.file_name(sample.writer, sample.device, sample.recorded, serial)
+            name = names.file_name(
+                sample.writer, sample.device, sample.recorded, _serial(sample, number, serials)
+            )
         yield f"{folder}/{name}", [format.write_one(sample, number, size)]
+
+
+def _serial(sample: Sample, number: int, taken: set[str]) -> str:
+    """A stored sample keeps its file name, so that exporting a collection again does not double it."""
+    serial = names.origin_of(Path(sample.source).name).serial
+    if not serial or serial in taken:
+        serial = f"{number:06x}{sample.ink.digest >> 32:08x}"  # The digest lets two exports be merged.
+    taken.add(serial)
+    return serial
 
 
 def _write(files: Files, path: Path, as_folder: bool) -> None:

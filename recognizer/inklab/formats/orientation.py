@@ -37,5 +37,5 @@ def decide(samples: Sequence[Sample], source: str) -> tuple[bool, str]:
         reason = f"which is a guess from {counted(len(samples), 'sample')}"
     return (
         up,
-        f"{source}: y was taken to point {'up' if up else 'down'}, {reason}. Flip the ink if that is wrong.",
+        f"{source}: y was taken to point {'up' if up else 'down'}, {reason}. Flip it if that is wrong.",
     )

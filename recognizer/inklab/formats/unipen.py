@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,39 +9,22 @@ from inklab.errors import InkError
 from inklab.formats.points import (
     BAD_VALUE,
     Table,
-    check_reuse,
     check_size,
     columns_with_times,
     first_bad_row,
-    join_strokes,
 )
 from inklab.formats.text import CUT_OFF, checked_name, decode, numbers, shown
+from inklab.formats.unipen_segments import Components, Segment, cut_samples
 from inklab.ink import Sample
-from inklab.progress import Progress
+from inklab.progress import Progress, part
 
 Y_POINTS_DOWN = ".COMMENT y points down"  # The format has no keyword for this, so our own files say it here.
 
 _KEYWORD = re.compile(r"\n[ \t]*\.([A-Z][A-Z0-9_]*)")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"', re.DOTALL)
-_RANGE = re.compile(r"(\d{1,9})(?::(\d{1,9}))?(?:-(\d{1,9})(?::(\d{1,9}))?)?")
 _PENDIGITS_COMMENT = re.compile(r"\s*(\d)\s+(\d+)\s+\d+\s*")  # label, writer, a serial number
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _UNESCAPES = {escape: char for char, escape in _ESCAPES.items()}
-_CHARACTER_LEVELS = ("CHARACTER", "DIGIT", "SYMBOL", "LETTER")
-
-Components = list[tuple[Table, bool]]
-"""Each run of points that is not empty, and whether the pen is down."""
-
-
-@dataclass(slots=True)
-class _Segment:
-    level: str
-    ranges: str  # "" for the components up to the next segment
-    label: str | None
-    writer: str
-    line: int
-    components: Components  # of its set
-    first: int  # how many of them came before it
 
 
 class _Parser:
@@ -53,12 +35,14 @@ class _Parser:
         self.writer = ""
         self.components: Components = []
         self.sets = [self.components]
-        self.segments: list[_Segment] = []
+        self.segments: list[Segment] = []
 
     def take(self, keyword: str, body: str, line: int) -> None:
         if keyword in ("PEN_DOWN", "PEN_UP"):
             if body and not body.isspace():
                 self.components.append((self._points(body, line), keyword == "PEN_DOWN"))
+            elif keyword == "PEN_DOWN" and self.segments:
+                self.segments[-1].empty_strokes += 1
         elif keyword == "SEGMENT":
             self._segment(body, line)
         elif keyword == "COMMENT":
@@ -85,7 +69,7 @@ class _Parser:
         label = checked_name(_unquoted(quote + rest) if quote else bare_label, self.source, line) or None
         first = len(self.components)
         self.segments.append(
-            _Segment(level, ranges.strip("?"), label, self.writer, line, self.components, first)
+            Segment(level, ranges.strip("?"), label, self.writer, line, self.components, first)
         )
 
     def _points(self, body: str, line: int) -> Table:
@@ -124,7 +108,10 @@ def read(content: bytes, source: str, progress: Progress) -> list[Sample]:
     # A file may leave out every .PEN_UP, but one that misses only the last has lost its end.
     if pen[-1:] == ["PEN_DOWN"] and pen[-2:-1] != ["PEN_DOWN"]:
         raise InkError(f"the last stroke has no .PEN_UP; {CUT_OFF}", source, pen_line)
-    return _samples(parser, progress)
+    segments = parser.segments or [Segment("", "", None, "", 1, each, 0) for each in parser.sets if each]
+    if len(segments) == 1:  # Such a file may name its writer after the segment.
+        segments[0].writer = segments[0].writer or parser.writer
+    return cut_samples(segments, parser.levels, source, part(progress, 0.8, 1))
 
 
 def says_y_points_down(content: bytes) -> bool:
@@ -148,64 +135,6 @@ def write(samples: Iterable[Sample]) -> Iterator[str]:
         rows = list(map(" ".join, zip(*columns, strict=True)))
         yield "".join(".PEN_DOWN\n" + "\n".join(rows[span]) + "\n.PEN_UP\n" for span in sample.ink.spans)
         first = last + 1
-
-
-def _samples(parser: _Parser, progress: Progress) -> list[Sample]:
-    source = parser.source
-    segments = _finest(parser.segments, parser.levels) or [
-        _Segment("", "", None, parser.writer, 1, components, 0) for components in parser.sets if components
-    ]
-    stored = sum(len(table) for components in parser.sets for table, _ in components)
-    samples, used = [], 0
-    for index, segment in enumerate(segments):
-        if segment.ranges:
-            runs = _delineated(segment, source)
-        else:
-            following = segments[index + 1 : index + 2]
-            end = following[0].first if following and following[0].components is segment.components else None
-            runs = iter(segment.components[segment.first : end])
-        strokes = []
-        for table, down in runs:
-            used += len(table) or 1
-            check_reuse(used, stored, source)
-            if down:
-                strokes.append(table)
-        ink = join_strokes(strokes, source, segment.line)
-        writer = segment.writer or ("" if len(segments) > 1 else parser.writer)
-        samples.append(Sample(ink, segment.label, writer, source=f"{source}:{segment.line}"))
-        if index % 2000 == 0:
-            progress(0.8 + 0.2 * index / len(segments), "")
-    return samples
-
-
-def _finest(segments: list[_Segment], hierarchy: list[str]) -> list[_Segment]:
-    """The characters where there are any: words and lines hold the same ink again."""
-    present = {segment.level for segment in segments}
-    level = next((level for level in (*_CHARACTER_LEVELS, *reversed(hierarchy)) if level in present), None)
-    if level is None:
-        return segments
-    alike = _CHARACTER_LEVELS if level in _CHARACTER_LEVELS else (level,)
-    return [segment for segment in segments if segment.level in alike]
-
-
-def _delineated(segment: _Segment, source: str) -> Iterator[tuple[Table, bool]]:
-    """The runs named by a list such as `3,5-6` or `2:10-3:4`, where a colon counts points."""
-    for part in segment.ranges.split(","):
-        match = _RANGE.fullmatch(part)
-        if not match:
-            raise InkError(f"{shown(part)} is not a range of components", source, segment.line)
-        first, start, last, end = match.groups()
-        if last is None:
-            last, end = first, start
-        if int(last) >= len(segment.components):
-            raise InkError(
-                f"the segment needs component {last}, which is missing; {CUT_OFF}", source, segment.line
-            )
-        for index in range(int(first), int(last) + 1):
-            table, down = segment.components[index]
-            if end and index == int(last):
-                table = table[: int(end) + 1]
-            yield (table[int(start) :] if start and index == int(first) else table), down
 
 
 def _quoted(text: str) -> str:
