@@ -11,7 +11,7 @@ from inklab import Collection, Sample
 from inklab_app.state.workspace import Workspace
 
 AWKWARD_LABELS = ["a", "A", "/", "..", "CON", "con", "<b>", "七", "&x", "%41", " ", "é", "e\u0301"]
-PATIENCE_MS = 60_000  # With an empty cache the kernels compile first.
+PATIENCE_MS = 180_000  # With an empty cache the kernels compile first.
 
 
 def sample(number, label="1", writer="", device="", recorded=None):

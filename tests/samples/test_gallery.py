@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from inklab import Collection, Ink
 from inklab_app.samples import SamplesPage, browser
@@ -89,6 +89,7 @@ def test_one_key_relabels_the_selection_which_stays_in_place(desk, page):
 
 
 def test_a_longer_or_new_label_is_picked(desk, page):
+    click(desk, 0)
     desk.press("<")
     desk.press(Key.Key_Down)
     desk.press(Key.Key_Return)
@@ -103,6 +104,8 @@ def test_labelling_unlabelled_ink_moves_on_to_the_next(desk, page):
     desk.collection.add_many([sample(6, None)])
     page.browser.filters.label.setCurrentText("(no label)")
     shows(desk, [5, 6])
+    assert selected(page) == [5, 6]  # what an export would take
+    click(desk, 0)
     desk.press(Key.Key_8)
     shows(desk, [6])
     desk.press(Key.Key_9)
@@ -111,6 +114,7 @@ def test_labelling_unlabelled_ink_moves_on_to_the_next(desk, page):
 
 def test_the_writer_of_many_changes_and_changes_back(desk, page):
     before = files(desk.folder)
+    click(desk, 0)
     desk.press(Key.Key_A, Modifier.ControlModifier)
     desk.press(Key.Key_F2, Modifier.ShiftModifier)
     desk.pick("José Ñ")
@@ -124,8 +128,6 @@ def test_the_writer_of_many_changes_and_changes_back(desk, page):
 def test_labels_merge(desk, page):
     page.browser.rename.trigger()
     desk.pick("2")
-    desk.until(QApplication.activePopupWidget)
-    assert desk.focus().accessibleName() == "New name for 2"
     desk.pick("1")
     assert on_disk(desk.folder) == START | {2: "1", 3: "1"}
     assert page.browser.filters.label.findText("2") == -1
@@ -159,6 +161,7 @@ def test_requested_samples_are_followed_through_edits(desk, page):
     page.show_samples([one, two, three, sample(9, "9")], "<i>1</i> read as 2")
     shows(desk, [1, 2, 9])
     assert page.browser.gallery.samples[0].label == "0"
+    click(desk, 0)
     assert page.browser.editing.delete.isEnabled()
     click(desk, 2)
     assert not page.browser.editing.delete.isEnabled()

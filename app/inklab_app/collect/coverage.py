@@ -14,10 +14,12 @@ from inklab_app.state.workspace import Workspace
 from inklab_app.widgets import tooltip
 
 NO_WRITER = "(no writer)"
+TO_DO = "To do"
 DONE = "✓"
+HEADING_PADDING = 20
 ROW_HEIGHT = 28
 NARROWEST, WIDEST = 32, 96  # columns, and the writers' names
-STRONGEST_TINT = 0.3
+TINT = 0.12  # and twice this where everything is missing
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -48,7 +50,7 @@ class _Cells(QAbstractTableModel):
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         if across:
-            text = self.labels[section - 1] if section else "To do"
+            text = self.labels[section - 1] if section else TO_DO
         else:
             text = self.writers[section] or NO_WRITER
         return text if role == Role.DisplayRole else tooltip(text)
@@ -69,8 +71,8 @@ class _Cells(QAbstractTableModel):
             return DONE if count >= target and writer else str(count)
         if role == Role.BackgroundRole and writer:
             if count >= target:
-                return theme.tint(theme.colours.good, STRONGEST_TINT / 2)
-            return theme.tint(theme.colours.accent, STRONGEST_TINT * count / target)
+                return theme.tint(theme.colours.good, TINT)
+            return theme.tint(theme.colours.warning, TINT * (2 - count / target))
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
             text = f"{writer or NO_WRITER}, {label}: {counted(count, 'sample')} of {target:,}"
             return tooltip(f"{text}\nDouble-click to see them.") if role == Role.ToolTipRole else text
@@ -94,6 +96,7 @@ class Coverage(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.setHighlightSections(False)
+            header.setMinimumSectionSize(ROW_HEIGHT)
         self.activated.connect(self._open)
         self._collection.changed.connect(self._refresh)
 
@@ -110,9 +113,9 @@ class Coverage(QTableView):
             cells.beginResetModel()
             cells.writers, cells.labels = writers, collection.labels
             cells.endResetModel()
-            longest = self.fontMetrics().horizontalAdvance(max(cells.labels, key=len))
-            self.horizontalHeader().setDefaultSectionSize(max(NARROWEST, min(longest + 16, WIDEST)))
-            self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("To do") + 20)
+            for column, heading in enumerate((TO_DO, *cells.labels)):
+                wanted = self.fontMetrics().horizontalAdvance(heading) + HEADING_PADDING
+                self.setColumnWidth(column, max(NARROWEST, min(wanted, WIDEST)))
         self.viewport().update()
         self.verticalHeader().viewport().update()
 

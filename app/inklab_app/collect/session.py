@@ -156,12 +156,12 @@ class Session(QWidget):
             self.complaint.setText(f"Not saved, so the drawing is still here. {describe(error)}")
             self.complaint.show()
         else:
-            self._move_on(f"Saved {self.prompt}")
+            self._move_on(f"Saved “{self.prompt}”")
 
     def _skip(self) -> None:
         if self.prompt is not None:
             self._skips[self.prompt] += 1
-            self._move_on(f"Skipped {self.prompt} for now")
+            self._move_on(f"Skipped “{self.prompt}” for now")
 
     def _redo(self) -> None:
         if not self.canvas.is_empty:
@@ -169,7 +169,7 @@ class Session(QWidget):
         elif last := self._last:
             self._last = None
             self._collection.delete([last])
-            self._move_on(f"Took back {last.label}", again=last.label)
+            self._move_on(f"Took back “{last.label}”", again=last.label)
 
     def _move_on(self, receipt: str, again: str | None = None) -> None:
         self._again = again

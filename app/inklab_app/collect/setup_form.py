@@ -62,7 +62,8 @@ class SetupForm(QDialog):
 
         self.complaint = label(role="error", wrap=True)
         self.complaint.hide()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox()
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         confirm = buttons.addButton("Create" if new else "Save", QDialogButtonBox.ButtonRole.AcceptRole)
         confirm.setProperty("role", "primary")
         buttons.accepted.connect(self.accept)

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -120,7 +119,7 @@ class Browser(QWidget):
         rows, destinations = arranged
         self._job = None
         if self._from_the_top:
-            self.pane.show_samples(rows, current=0)
+            self.pane.show_samples(rows)
             self.gallery.scrollToTop()
         else:
             runs, current = self.gallery.selected_runs(), self.gallery.currentIndex().row()
@@ -153,12 +152,14 @@ class Browser(QWidget):
         self._example.setVisible(not narrowed and not waiting)
 
     def _ask_old_label(self) -> None:
-        Picker(self._rename_button, "Label to rename or merge", self._collection.labels, self._ask_new_label)
+        labels = self._collection.labels
 
-    def _ask_new_label(self, old: str) -> None:
-        if old not in self._collection.labels:
-            raise InkError(f"There is no label {old}.")
-        others = [label for label in self._collection.labels if label != old]
-        rename = partial(self._collection.rename_label, old)
-        # Closing a pop-up closes any that opened after it, so the next one waits its turn.
-        QTimer.singleShot(0, self, lambda: Picker(self._rename_button, f"New name for {old}", others, rename))
+        def ask_new_label(old: str) -> None:
+            if old not in labels:
+                raise InkError(f"There is no label {old}.")
+            others = [label for label in labels if label != old]
+            picker.ask(
+                f"Rename {old} to, or merge it into", others, partial(self._collection.rename_label, old)
+            )
+
+        picker = Picker(self._rename_button, "Label to rename or merge", labels, ask_new_label)

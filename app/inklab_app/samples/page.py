@@ -42,8 +42,11 @@ class SamplesPage(QWidget):
         self.views.choose("gallery")
 
     def selection(self) -> list[Sample]:
+        """What is selected or, if nothing is, everything that the view shows."""
         view = self._stack.currentWidget()
-        return view.gallery.selection() if isinstance(view, Browser | Review | Trash) else []
+        if not isinstance(view, Browser | Review | Trash):
+            return []
+        return view.gallery.selection() or list(view.gallery.samples)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

@@ -141,7 +141,9 @@ class Gallery(QListView):
         self.setSelectionRectVisible(True)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        # The bar always has its room, so that the tiles do not shift when it becomes needed.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.verticalScrollBar().setStyleSheet("QScrollBar::handle:disabled { background: transparent; }")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Samples")
         self.selectionModel().selectionChanged.connect(self.chosen)
@@ -201,4 +203,6 @@ class Gallery(QListView):
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
-        self.verticalScrollBar().setSingleStep(TILE.height() // 3)  # Qt would scroll three rows a notch.
+        bar = self.verticalScrollBar()
+        bar.setSingleStep(TILE.height() // 3)  # Qt would scroll three rows a notch.
+        bar.setEnabled(bar.maximum() > 0)

@@ -281,7 +281,7 @@ class OpenCollection(QObject):
 
     def _mention_problems(self) -> None:
         if problems := self.problems:
-            self._complain(f"Skipped {counted(len(problems), 'file')}. The Samples page says why.")
+            self.reported.emit(f"Skipped {counted(len(problems), 'file')}. The Samples page says why.", False)
 
     def _complain(self, text: str) -> None:
         self.reported.emit(text, True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from inklab.errors import InkError
@@ -32,10 +32,9 @@ class Picker(QFrame):
         super().__init__(anchor, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.setAccessibleName(question)
-        self._choices, self._choose = choices, choose
-        self.field = QLineEdit(typed, placeholderText="Find one, or type a new one")
-        self.field.setAccessibleName(question)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.question = ElidedLabel(role="heading")
+        self.field = QLineEdit(placeholderText="Find one, or type a new one")
         self.field.textChanged.connect(self._offer)
         self.list = QListWidget(focusPolicy=Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -44,13 +43,23 @@ class Picker(QFrame):
         self.list.setFixedHeight(LIST_HEIGHT)
         self.list.itemClicked.connect(self._take)
         self.complaint = label(role="error", wrap=True)
-        items = ElidedLabel(question, "heading"), self.field, self.complaint, self.list
+        items = self.question, self.field, self.complaint, self.list
         self.setLayout(column(*items, spacing=theme.SMALL_GAP, margin=theme.GAP))
         self.setFixedWidth(WIDTH)
-        self._offer()
+        self.ask(question, choices, choose, typed)
         self._place(anchor)
         self.show()
         self.field.setFocus()
+
+    def ask(
+        self, question: str, choices: Sequence[str], choose: Callable[[str], object], typed: str = ""
+    ) -> None:
+        """Called from `choose`, this keeps the pop-up open for a second question."""
+        self._choices, self._choose = choices, choose
+        self.question.setText(question)
+        self.field.setAccessibleName(question)
+        self.field.setText(typed)
+        self._offer()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
@@ -75,13 +84,15 @@ class Picker(QFrame):
         self.list.setCurrentRow(0 if typed else -1)
 
     def _take(self, item: QListWidgetItem) -> None:
+        choose = self._choose
         try:
-            self._choose(item.data(_CHOICE))
+            choose(item.data(_CHOICE))
         except (InkError, OSError) as error:
             self.complaint.setText(describe(error))
             self.complaint.show()
         else:
-            self.close()
+            if self._choose is choose:
+                self.close()
 
     def _place(self, anchor: QWidget) -> None:
         self.adjustSize()

@@ -1,7 +1,8 @@
 """How a label becomes a folder name, and a writer, device and time become a file name, and back.
 
 Everything but lower-case ASCII letters, digits, `-` and `_` is percent-encoded, so no file system can
-confuse two names by case or Unicode form, or refuse one.
+confuse two names by case or Unicode form, or refuse one. File names keep capitals as well, since their
+serial numbers already tell them apart.
 """
 
 import re
@@ -26,7 +27,8 @@ MAX_LABEL = 255
 MAX_WRITER = 180
 MAX_WRITER_AND_DEVICE = 210
 
-_UNSAFE = re.compile(r"[^0-9a-z_-]+")
+_UNSAFE_IN_FOLDER = re.compile(r"[^0-9a-z_-]+")
+_UNSAFE_IN_FILE = re.compile(r"[^0-9A-Za-z_-]+")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _FILE = re.compile(r"(\d{8}T\d{9}Z|undated)~([^~]*)~([^~]*)~([0-9a-f]+)\.csv")
 _LITTER = frozenset({"Thumbs.db", "thumbs.db", "Desktop.ini", "desktop.ini", "__MACOSX"})
@@ -45,7 +47,7 @@ class Origin(NamedTuple):
 def folder_name(label: str) -> str:
     if not label:
         raise InkError("a label cannot be empty")
-    name = _encode_within(MAX_LABEL, "label", label)
+    name = _encode_within(MAX_LABEL, "label", label, _UNSAFE_IN_FOLDER)
     return respell(name) if _WINDOWS_DEVICE.fullmatch(name) else name
 
 
@@ -102,8 +104,8 @@ def _escape(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _encode_within(limit: int, kind: str, text: str) -> str:
-    encoded = _UNSAFE.sub(lambda run: _escape(run[0]), text)
+def _encode_within(limit: int, kind: str, text: str, unsafe: re.Pattern[str] = _UNSAFE_IN_FILE) -> str:
+    encoded = unsafe.sub(lambda run: _escape(run[0]), text)
     if len(encoded) > limit:
         raise InkError(
             f"the {kind} {text[:20]!r}… is too long for a file name: "
