@@ -61,10 +61,13 @@ def _first_line(arguments: list[str], **variables: str) -> tuple[float, str]:
     return seconds, line
 
 
-def _launch(folder: str) -> str:
+def _launch(folder: str, bytecode: str) -> str:
+    """Both programs get cached bytecode, as they do when installed; the median ignores the first run."""
+    cached = {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
     scripts = (OUR_WINDOW, BARE_WINDOW)
     runs = [
-        [_first_line(["-c", each + UNTIL_PAINTED, folder])[0] for each in scripts] for _ in range(LAUNCHES)
+        [_first_line(["-c", each + UNTIL_PAINTED, folder], **cached)[0] for each in scripts]
+        for _ in range(LAUNCHES)
     ]
     ours, bare = map(median, zip(*runs, strict=True))
     return f"{ours / bare:.2f}x ({ours:.2f} s against {bare:.2f} s)"
@@ -74,10 +77,16 @@ def rows() -> Iterator[tuple[str, str, str]]:
     """What was measured, the measurement, and the goal."""
     subprocess.run([sys.executable, "-m", "inklab.warmup"], check=True, stdout=subprocess.DEVNULL)
     with tempfile.TemporaryDirectory() as scratch:
-        empty, full, cache = (str(Path(scratch, name)) for name in ("empty", "full", "cache"))
+        empty, full, cache, bytecode = (
+            str(Path(scratch, name)) for name in ("empty", "full", "cache", "bytecode")
+        )
         Collection(Path(full)).add_many(digits(SAMPLES // 10))
         for folder, size in ((empty, 0), (full, SAMPLES)):
-            yield f"Launch with {size:,} samples, against a bare window", _launch(folder), "at most 1.5x"
+            yield (
+                f"Launch with {size:,} samples, against a bare window",
+                _launch(folder, bytecode),
+                "at most 1.5x",
+            )
         seconds, _ = _first_line([PROBE, "ready", empty])
         yield "Launch to recognition", f"{seconds:.1f} s", ""
         seconds, _ = _first_line([PROBE, "ready", empty], NUMBA_CACHE_DIR=cache)

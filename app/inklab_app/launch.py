@@ -1,5 +1,6 @@
 """Opening the window from the command line."""
 
+import gc
 import os
 import signal
 import sys
@@ -26,6 +27,7 @@ def open_window(collection: Path | None = None) -> int:
 
 def start(collection: Path | None = None) -> tuple["QApplication", "MainWindow"]:
     """Show the window. The collection and the model then load in the background."""
+    gc.disable()  # Imports make many objects and no garbage. `keep_smooth` turns this on again.
     app = _connect_to_display()
     from PySide6.QtCore import QTimer
 
@@ -36,10 +38,10 @@ def start(collection: Path | None = None) -> tuple["QApplication", "MainWindow"]
     from inklab_app.state.workspace import Workspace
 
     workspace = Workspace(app)
-    keep_smooth(workspace)
     theme.install(app, workspace.appearance)
     window = MainWindow(workspace)
     window.show()
+    keep_smooth(workspace)
     report_failures(workspace)  # Until now there was nowhere to show one.
     QTimer.singleShot(0, lambda: workspace.start(collection))
     return app, window

@@ -21,6 +21,7 @@ class User:
         self.collection, self.recognizer = self.workspace.collection, self.workspace.recognizer
         self.window = MainWindow(self.workspace)
         self.qtbot.addWidget(self.window)
+        self.window.resize(1280, self.window.height())  # The off-screen platform has a narrow screen.
         with self.qtbot.waitActive(self.window):
             self.window.show()
         self.page = self.window.draw_page

@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
@@ -28,7 +28,8 @@ def test_every_page_opens_from_the_keyboard_and_no_shortcut_is_taken_twice(user)
             *window.menuBar().findChildren(QAction),
             *window.pages.actions(),
         ]
-        keys = Counter(each.shortcut().toString() for each in actions if each.isEnabled())
+        live = [each for each in actions if each.parent().isVisible() or not page.isAncestorOf(each.parent())]
+        keys = Counter(each.shortcut().toString() for each in live)
         assert [key for key, uses in keys.items() if key and uses > 1] == []
 
 
@@ -92,7 +93,7 @@ def test_dropped_files_are_previewed_and_never_moved(user, tmp_path):
     offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
     for kind in (QDragEnterEvent, QDropEvent):
         event = kind(
-            QPoint(600, 300), offered, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
+            QPointF(600, 300), offered, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
         )
         QApplication.sendEvent(user.window, event)
         assert (event.isAccepted(), event.dropAction()) == (True, Qt.DropAction.CopyAction)

@@ -1,4 +1,4 @@
-"""The picture of the ink. Only its newest part is stroked again, so a long scribble stays as fast as a dot."""
+"""The picture of the ink. Only its newest part is stroked again, so a long scribble stays fast."""
 
 from math import isnan
 

@@ -23,15 +23,36 @@ WORTH_A_ROW = 0.005  # With more labels than rows, a less likely one does not pu
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
+class _Bars(pg.BarGraphItem):
+    """One engine's column. Its bounds are fixed, since working them out costs more than painting the bars."""
+
+    def __init__(self) -> None:
+        self.area = QRectF()
+        super().__init__(x0=[0], y=[0], width=[0], height=BAR, pen=pg.mkPen(None))
+
+    def place(self, area: QRectF, middles: NDArray[np.float64], colour: str) -> None:
+        self.prepareGeometryChange()
+        self.area = area
+        self.setOpts(
+            x0=np.full(len(middles), area.left()), y=middles, width=np.zeros(len(middles)), brush=colour
+        )
+
+    def show_shares(self, shares: NDArray[np.float32]) -> None:
+        widths = (shares * self.area.width()).round()
+        if widths.tolist() != self.opts["width"].tolist():
+            self.setOpts(width=widths)
+
+    def boundingRect(self) -> QRectF:
+        return self.area
+
+
 class LikelihoodPlot(pg.PlotWidget):
     """Its coordinates are pixels. Everything but the bars is a cached backdrop, so a frame costs little."""
 
     def __init__(self) -> None:
-        self.bars: dict[str, pg.BarGraphItem] = {}
+        self.bars: dict[str, _Bars] = {}
         self.rows: list[int] = []  # the labels on show, as indices
         self._labels: Sequence[str] = ()
-        self._columns: dict[str, tuple[float, float]] = {}  # left and width
-        self._widths: dict[str, list[float]] = {}
         self._probabilities: Mapping[str, NDArray[np.float32]] = {}
         self._best: int | None = None
         self._pitch = self._label_width = 0.0
@@ -57,9 +78,7 @@ class LikelihoodPlot(pg.PlotWidget):
         self._labels, self._probabilities = labels, {}
         # With one engine the combination would only repeat it.
         names = [COMBINED, *engines] if len(engines) > 1 else engines
-        self.bars = {
-            name: pg.BarGraphItem(x0=[0], y=[0], width=[0], height=BAR, pen=pg.mkPen(None)) for name in names
-        }
+        self.bars = {name: _Bars() for name in names}
         for bars in self.bars.values():
             self.addItem(bars, ignoreBounds=True)
         self._arrange()
@@ -76,11 +95,7 @@ class LikelihoodPlot(pg.PlotWidget):
             self.rows, self._best, self._backdrop = rows, best, None
             self.viewport().update()
         for name, bars in self.bars.items():
-            shares = probabilities[name][rows] if probabilities else np.zeros(len(rows))
-            widths = (shares * self._columns[name][1]).round()
-            if widths.tolist() != self._widths.get(name):
-                self._widths[name] = widths.tolist()
-                bars.setOpts(width=widths)
+            bars.show_shares(probabilities[name][rows] if probabilities else np.zeros(len(rows), np.float32))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -107,11 +122,10 @@ class LikelihoodPlot(pg.PlotWidget):
         left = self._label_width
         middles = HEADER + self._pitch * np.arange(count) + self._pitch // 2
         for name, bars in self.bars.items():
-            self._columns[name] = (round(left), round(unit * shares[name]) - COLUMN_GAP)
+            area = QRectF(round(left), HEADER, round(unit * shares[name]) - COLUMN_GAP, height - HEADER)
+            bars.place(area, middles, theme.colours.engine(name))
             left += unit * shares[name]
-            starts = np.full(count, self._columns[name][0])
-            bars.setOpts(x0=starts, y=middles, width=np.zeros(count), brush=theme.colours.engine(name))
-        self._widths, self._backdrop = {}, None
+        self._backdrop = None
         self.show_probabilities(self._probabilities)
         self.viewport().update()
 
@@ -134,18 +148,18 @@ class LikelihoodPlot(pg.PlotWidget):
                     self._labels[label], Qt.TextElideMode.ElideRight, int(room)
                 )
                 painter.drawText(QRectF(theme.SMALL_GAP, top, room + 4, self._pitch), _MIDDLE, text)
-                for name in self.bars:
-                    left, width = self._columns[name]
-                    track = QRectF(left, top + self._pitch // 2 - BAR / 2, width, BAR)
+                for bars in self.bars.values():
+                    track = QRectF(bars.area.left(), top + self._pitch // 2 - BAR / 2, bars.area.width(), BAR)
                     painter.fillRect(track, theme.tint(colours.muted, 0.11))
             font.setBold(True)
             font.setPointSizeF(font.pointSizeF() * 0.85)
             painter.setFont(font)
-            for name in self.bars:
-                left, width = self._columns[name]
+            for name, bars in self.bars.items():
                 painter.setPen(QColor(colours.engine(name)))
                 painter.drawText(
-                    QRectF(left, 0, width + COLUMN_GAP, HEADER), _MIDDLE, theme.engine_title(name)
+                    QRectF(bars.area.left(), 0, bars.area.width() + COLUMN_GAP, HEADER),
+                    _MIDDLE,
+                    theme.engine_title(name),
                 )
         return backdrop
 

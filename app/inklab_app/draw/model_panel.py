@@ -68,11 +68,14 @@ class ModelPanel(Card):
     def _watch(self, job: Job) -> None:
         self.job_bar.watch(job, "Training…")
         self._controls.setCurrentWidget(self.job_bar)
+        job.finished.connect(self._show_buttons)
+
+    def _show_buttons(self) -> None:
+        if self.job_bar.isHidden():  # Unless the next retrain has already begun.
+            self._controls.setCurrentIndex(0)
 
     def _refresh(self) -> None:
         recognizer, options = self._recognizer, self._recognizer.options
-        if self.job_bar.isHidden():
-            self._controls.setCurrentIndex(0)
         if model := recognizer.model:
             kind = "Yours" if model.preset == "default" else PRESETS[model.preset].title
             self.name.setText(

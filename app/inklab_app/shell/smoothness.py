@@ -23,7 +23,9 @@ def keep_smooth(workspace: Workspace) -> None:
     timer = QTimer(workspace, interval=FULL_COLLECTION_MS)
     timer.timeout.connect(_collect_if_idle)
     timer.start()
-    # By the first model, Qt and numba are imported. Their objects live for ever and need no walking.
+    # What Qt's imports made lives for ever and needs no walking; so does numba's, by the first model.
+    gc.freeze()
+    gc.enable()
     workspace.recognizer.changed.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
 
 
