@@ -2,20 +2,17 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 import inklab
 from inklab.errors import InkError
 from inklab.presets import ENGINES
+from inklab.result import COMBINED, Number, Result
 from inklab.wording import printable
 from inklab_app.cli import console
 
-if TYPE_CHECKING:
-    from inklab.result import Number, Result
-
-_COMBINED = "combined"
 _RUNNER_UP = 0.05  # A second guess is shown from this probability.
 
 
@@ -25,15 +22,13 @@ def recognize(
         Path | None,
         typer.Option(metavar="M", readable=False, help="A trained model; by default the starter."),
     ] = None,
-    engine: Annotated[
-        str, typer.Option(metavar="E", help=f"{', '.join(ENGINES)} or {_COMBINED}.")
-    ] = _COMBINED,
+    engine: Annotated[str, typer.Option(metavar="E", help=f"{', '.join(ENGINES)} or {COMBINED}.")] = COMBINED,
     number: Annotated[bool, typer.Option("--number", help="Read each drawing as a row of digits.")] = False,
     flip: console.Flip = False,
     as_json: console.AsJson = False,
 ) -> None:
     """Read each sample, and print the best guess with its probability."""
-    if number and engine != _COMBINED:
+    if number and engine != COMBINED:
         raise InkError("--number always uses the combined engines; leave out --engine")
     with console.reading(sources, flip) as samples:
         reader = inklab.load_model(model)
@@ -58,12 +53,12 @@ def recognize(
                 print(_line(record))
 
 
-def _describe(result: "Result") -> dict[str, Any]:
+def _describe(result: Result) -> dict[str, Any]:
     alternatives = [{"label": label, "probability": chance} for label, chance in result.alternatives]
     return {"label": result.label, "rejected": result.rejected, "alternatives": alternatives}
 
 
-def _describe_number(number: "Number") -> dict[str, Any]:
+def _describe_number(number: Number) -> dict[str, Any]:
     return {
         "label": number.text,
         "rejected": number.rejected,
