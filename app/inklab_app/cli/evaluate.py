@@ -88,9 +88,9 @@ def evaluate(
     from inklab.evaluation import curves, export, outcome, splits
 
     # Whatever can be refused is refused here, before minutes of work.
-    division = {"--folds": folds is not None, "--protocol": protocol}
-    training = {"--adapt": adapt, "--preset": preset != "default", "--set": assignments, "--test": test}
-    training |= {"--curve": curve, "--sweep": sweep, **division}
+    division: dict[str, object] = {"--folds": folds is not None, "--protocol": protocol}
+    training = division | {"--adapt": adapt, "--preset": preset != "default", "--set": assignments}
+    training |= {"--test": test, "--curve": curve, "--sweep": sweep}
     _refuse("--model", model, {"--starter": starter, **training})
     _refuse("--starter", starter, training)
     _refuse("--test", test, division)

@@ -11,8 +11,10 @@ from inklab.evaluation import Curve, Evaluation, learning_curve, sweep
 from inklab.evaluation.curves import COLLECT_MORE, parse_values, sweep_values
 from inklab.evaluation.plots import PAPER, curve_plot
 from inklab.evaluation.tables import curve_table
-from inklab.presets import find_preset
+from inklab.presets import Setting, find_preset
 from inklab_app import theme
+from inklab_app.evaluate.fields import named
+from inklab_app.evaluate.setup import KEPT_BY_ADAPTING
 from inklab_app.widgets import EmptyState, button, column, heading, label, row, tooltip
 
 _SMALLEST_PLOT = 170  # pixels high
@@ -99,23 +101,28 @@ class LearningPanel(CurvePanel):
 
 class SweepPanel(CurvePanel):
     def __init__(self) -> None:
-        setting = QComboBox(accessibleName="Setting to vary", toolTip="The setting to vary")
+        setting = named(QComboBox(), "Setting to vary")
         setting.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        values = QLineEdit(accessibleName="Values to try", toolTip="The values to try, such as 4, 8, 16")
+        values = named(QLineEdit(), "Values to try", "The values to try, such as 4, 8, 16")
         run = button("Sweep", self._ask, tip="Takes one evaluation for each value")
         advice = "Choose a setting and its values. Each is evaluated on the same folds."
         super().__init__([setting, values], run, "Which value works best?", advice)
         self.setting, self.values = setting, values
         self._preset = ""
+        self._offered: list[Setting] = []
         setting.activated.connect(self._suggest)
         values.returnPressed.connect(run.click)
 
     def reset(self, evaluation: Evaluation) -> None:
         super().reset(evaluation)
-        if evaluation.recipe and evaluation.recipe.preset != self._preset:
-            self._preset = evaluation.recipe.preset
+        if not (recipe := evaluation.recipe):
+            return
+        settings = find_preset(recipe.preset).settings
+        offered = [each for each in settings if not (recipe.base and each.name == KEPT_BY_ADAPTING)]
+        if offered != self._offered:  # Otherwise the values that were typed stay.
+            self._preset, self._offered = recipe.preset, offered
             self.setting.clear()
-            for setting in find_preset(self._preset).settings:
+            for setting in offered:
                 self.setting.addItem(setting.title, setting.name)
             self._suggest()
 

@@ -1,6 +1,6 @@
 """One tile for each engine's accuracy. The chosen tile decides whose details are shown."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QSizePolicy, QWidget
 
 from inklab.evaluation import Evaluation
@@ -13,7 +13,8 @@ from inklab_app.widgets import ElidedLabel, column, heading, row, title, tooltip
 
 class _Tile(QPushButton):
     def __init__(self, engine: str) -> None:
-        super().__init__(checkable=True)
+        super().__init__()
+        self.setCheckable(True)
         self._engine = engine
         self._name, self.accuracy = heading(theme.engine_title(engine)), title()
         self._errors, self._interval = ElidedLabel(role="muted"), ElidedLabel(role="muted")
@@ -22,9 +23,13 @@ class _Tile(QPushButton):
         layout = column(row(self._name, None, self._errors), self.accuracy, self._interval, spacing=0)
         layout.setContentsMargins(theme.GAP, theme.SMALL_GAP, theme.GAP, theme.SMALL_GAP)
         self.setLayout(layout)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._layout = layout
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         theme.changed.connect(self._colour)
         self._colour()
+
+    def sizeHint(self) -> QSize:
+        return self._layout.sizeHint()  # A button would measure only its own caption.
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
         score = evaluation.score(self._engine)

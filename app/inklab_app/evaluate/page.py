@@ -45,7 +45,8 @@ class EvaluatePage(QWidget):
         self.results, self.empty = Results(export), EmptyState("", icon="chart-bar")
         self._example = self.empty.add_button("Open the example", self._collection.open_example)
 
-        form = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        form = QScrollArea(widgetResizable=True)
+        form.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         form.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         form.setWidget(self.setup)
         side = Card("", form, self.problem, self.job_bar, self.run_button)
@@ -106,7 +107,7 @@ class EvaluatePage(QWidget):
 
     def _refresh(self) -> None:
         loaded, samples = self._collection.loaded, self._collection.counts.total()
-        ready = self._workspace.recognizer.ready
+        ready = self._workspace.recognizer.can_train
         self._run.setEnabled(loaded and ready and samples > 0 and self.job is None)
         self.run_button.setEnabled(self._run.isEnabled())
         for panel in self.results.curve_panels:

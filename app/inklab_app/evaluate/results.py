@@ -26,7 +26,8 @@ class Results(QWidget):
         self.confusions, self.breakdown = ConfusionPanel(), BreakdownPanel()
         self.learning, self.sweep = LearningPanel(), SweepPanel()
         self.curve_panels = (self.learning, self.sweep)
-        self.tabs = QTabWidget(accessibleName="Details")
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Details")
         names = ("Confusions", "Breakdown", "Learning curve", "Sweep")
         for name, panel in zip(names, (self.confusions, self.breakdown, *self.curve_panels), strict=True):
             panel.setContentsMargins(0, theme.GAP, 0, 0)

@@ -1,10 +1,10 @@
 """The form that says what to evaluate and how."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QMenu, QSpinBox, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 import inklab
 from inklab.errors import InkError
@@ -14,6 +14,7 @@ from inklab.ink import Sample
 from inklab.presets import PRESETS
 from inklab.progress import Progress, part
 from inklab_app import theme
+from inklab_app.evaluate.fields import choice, number
 from inklab_app.evaluate.files import ask_to_open
 from inklab_app.widgets import ElidedLabel, SettingsForm, button, column, heading, muted, row, tooltip
 
@@ -35,6 +36,7 @@ ADVICE = {
     "test": "Trains on the whole collection and tests on other ink.",
     "model": "The model reads every labelled sample in the collection. Nothing is trained.",
 }
+KEPT_BY_ADAPTING = "states"  # New HMMs must have as many as the starter's.
 _MOST_FOLDS, _MOST_SEED = 100, 999_999
 _READING_SHARE = 0.1  # of the progress bar
 
@@ -57,21 +59,24 @@ class _PathField(QWidget):
 class Setup(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.subject = _choice(SUBJECTS, "What to evaluate")
-        self.preset = _choice({name: preset.title for name, preset in PRESETS.items()}, "Preset")
+        self.subject = choice(SUBJECTS, "What to evaluate")
+        self.preset = choice({name: f"{each.title} preset" for name, each in PRESETS.items()}, "Preset")
         self.settings = SettingsForm(PRESETS["default"])
-        self.protocol = _choice({**PROTOCOLS, "test": "A separate test source"}, "How to test")
-        self.folds = _number("Folds", 2, _MOST_FOLDS, DEFAULT_FOLDS, "Each part is tested once")
-        self.seed = _number(
-            "Seed", 0, _MOST_SEED, 0, "The same seed gives the same split and the same models"
-        )
+        self.protocol = choice({**PROTOCOLS, "test": "A separate test source"}, "How to test")
+        self.folds = number("Folds", 2, _MOST_FOLDS, DEFAULT_FOLDS, "Each part is tested once")
+        self.seed = number("Seed", 0, _MOST_SEED, 0, "The same seed gives the same split and the same models")
         self.model_file, self.test_source = _PathField("model file"), _PathField("test source")
         self._advice = muted(wrap=True)
-        self._numbers = QFormLayout(verticalSpacing=theme.SMALL_GAP)
-        self._numbers.addRow("Folds", self.folds)
-        self._numbers.addRow("Seed", self.seed)
+        self.folds.setSuffix(" folds")
+        self.seed.setPrefix("Seed ")
         what = (heading("What to evaluate"), self.subject, self.model_file, self.preset, self.settings)
-        how = (heading("How to test"), self.protocol, self._advice, self.test_source, self._numbers)
+        how = (
+            heading("How to test"),
+            self.protocol,
+            self._advice,
+            self.test_source,
+            row(self.folds, self.seed),
+        )
         sections = (column(*items, spacing=theme.SMALL_GAP) for items in (what, how))
         self.setLayout(column(*sections, None, spacing=theme.MARGIN))
 
@@ -126,25 +131,19 @@ class Setup(QWidget):
         preset = PRESETS[self.preset.currentData() if subject == "fresh" else "default"]
         if preset is not self.settings.preset:
             self.settings.set_preset(preset)
+        if preset.adapts:
+            kept = self.settings.fields[KEPT_BY_ADAPTING]
+            kept.setEnabled(subject != "adapt")
+            if subject == "adapt":
+                kept.setValue(preset.resolve()[KEPT_BY_ADAPTING])
         self.preset.setVisible(subject == "fresh")
         self.model_file.setVisible(subject == "file")
         self.settings.setVisible(trains)
         self.protocol.setVisible(trains)
         self.test_source.setVisible(protocol == "test")
-        self._numbers.setRowVisible(self.folds, protocol in ("folds", "stratified"))
-        self._numbers.setRowVisible(self.seed, trains)
+        self.folds.setVisible(protocol in ("folds", "stratified"))
+        self.seed.setVisible(trains)
         self._advice.setText(ADVICE[protocol])
-
-
-def _choice(choices: Mapping[str, str], name: str) -> QComboBox:
-    box = QComboBox(accessibleName=name, toolTip=name)
-    for value, caption in choices.items():
-        box.addItem(caption, value)
-    return box
-
-
-def _number(name: str, low: int, high: int, value: int, tip: str) -> QSpinBox:
-    return QSpinBox(minimum=low, maximum=high, value=value, accessibleName=name, toolTip=tip)
 
 
 def _required(field: _PathField, what: str) -> Path:

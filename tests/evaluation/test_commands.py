@@ -1,0 +1,92 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import inklab
+from evaluation_samples import altered, awkward, few, noisy
+from inklab_app.cli import app
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def source(samples, name="ink.ndjson"):
+    inklab.export(samples, name)
+    return name
+
+
+def run(line):
+    return CliRunner().invoke(app, line.split(), catch_exceptions=False).stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "options"),
+    [
+        ("--folds 2 --seed 4 --set states=4", {"folds": 2, "seed": 4, "settings": {"states": 4}}),
+        ("--protocol half --engine lvq", {"protocol": "half", "engine": "lvq"}),
+        ("--test other.ndjson", {"test": few(2, seed=1)}),
+    ],
+)
+def test_json_is_one_line_that_agrees_with_the_library(line, options):
+    source(few(2, seed=1), "other.ndjson")
+    (printed,) = run(f"evaluate {source(noisy())} --json {line}").splitlines()
+    expected = inklab.evaluate(noisy(), **options)
+    found = json.loads(printed)
+    assert (found["samples"], found["errors"]) == (expected.samples, expected.errors)
+    assert (found["method"], found["engine"]) == (expected.method, expected.engine)
+
+
+def test_a_model_is_tested_and_its_own_samples_are_pointed_out():
+    inklab.train(awkward()).save("m.inkmodel")
+    printed = run(f"evaluate {source(awkward())} --model m.inkmodel --by label")
+    assert "Note: The model had already trained on 24 of the tested samples" in printed
+    assert re.search(r"^  <b> +7 ", printed, re.MULTILINE)
+    assert json.loads(run("evaluate ink.ndjson --starter --json"))["errors"] == 24
+
+
+def test_curves_reports_and_plots_are_written():
+    extras = "--curve --sweep epochs=0 --report r.html --report r.csv --plots out --plot-format svg"
+    printed = run(f"evaluate {source(few(4))} --folds 2 {extras}")
+    assert "keeps the 4 writers apart" in printed and "Should I collect more?" in printed
+    written = {path.stem for path in [*Path().glob("r.*"), *Path("out").glob("*.svg")]}
+    assert written == {"r", "accuracy", "confusion", "learning-curve", "sweep"}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("--model m --folds 3", "--model cannot be combined with --folds"),
+        ("--starter --curve", "--starter cannot be combined with --curve"),
+        ("--sweep states=4,many", "expected numbers"),
+        ("--sweep states=400", "states must be"),
+        ("--by colour", "--by takes one of"),
+        ("--report r.pdf", "must end in"),
+    ],
+)
+def test_bad_options_are_refused_before_anything_is_read(line, message):
+    with pytest.raises(inklab.InkError, match=message):
+        run(f"evaluate missing.ndjson {line}")
+
+
+def test_review_lists_every_sample_as_json_and_the_flagged_as_text():
+    samples = awkward()
+    source([*samples, altered(samples[4])])
+    records = [json.loads(line) for line in run("review ink.ndjson --json").splitlines()]
+    assert sorted(record["index"] for record in records) == list(range(25))
+    assert {"index": 0, "label": "七", "suggested": "<b>"}.items() <= records[0].items()
+    assert records[0]["source"] == inklab.read("ink.ndjson")[0].source
+    first, second = run("review ink.ndjson").splitlines()
+    assert "labelled '七', looks like '<b>'" in first and "exact duplicate of" in second
+    assert len(run("review ink.ndjson --top 5").splitlines()) == 5
+
+
+def test_the_example_in_the_manual_runs():
+    manual = Path(__file__).parents[2] / "docs/evaluation.md"
+    (example,) = re.findall(r"```python\n(.*?)```", manual.read_text(encoding="utf-8"), re.DOTALL)
+    exec(example, {})
+    assert Path("report.html").exists() and Path("confusion.png").exists()
