@@ -5,7 +5,7 @@ from inklab_app.shell.window import MainWindow
 from inklab_app.state.workspace import Workspace
 from pens import Mouse
 
-PATIENCE_MS = 20_000  # With an empty cache the kernels compile first.
+PATIENCE_MS = 180_000  # With an empty cache the kernels compile first.
 
 
 class User:

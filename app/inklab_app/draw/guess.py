@@ -10,7 +10,7 @@ from inklab.result import Result
 from inklab_app import theme
 
 HEIGHT = 96
-LARGEST, SMALLEST = 62, 18  # pixel sizes of the guess, which shrinks to fit
+LARGEST, SMALLEST = 58, 18  # pixel sizes of the guess, which shrinks to fit
 
 
 def percent(probability: float) -> str:
@@ -49,7 +49,7 @@ class Guess(QWidget):
             self.show_text(rejection(labels), f"The closest is {result.label}", "warning")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
+        centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
         line = self.fontMetrics().height()
         font = self.font()
         font.setWeight(QFont.Weight.DemiBold)

@@ -17,7 +17,7 @@ LEAST_ROW, MOST_ROW = 16, 34
 COLUMN_GAP = 7
 BAR = 10
 LONGEST_LABEL = 76
-COMBINED_SHARE = 1.5  # how much wider its column is than an engine's
+COMBINED_SHARE = 1.6  # how much wider its column is than an engine's
 WORTH_A_ROW = 0.005  # With more labels than rows, a less likely one does not push another out.
 
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
@@ -69,7 +69,7 @@ class LikelihoodPlot(pg.PlotWidget):
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # The backdrop changes with the best guess.
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumHeight(HEADER + 6 * LEAST_ROW)
+        self.setMinimumHeight(HEADER + 3 * LEAST_ROW)
         self.setAccessibleName("Likelihood of each label, by engine")
         theme.changed.connect(self._arrange)
 

@@ -11,7 +11,7 @@ from inklab_app.state.workspace import Workspace
 from inklab_app.widgets import Card, ElidedLabel, JobBar, Segmented, button, muted, row
 
 WITH_STARTER, ALONE = "with starter", "alone"
-NOTE_LINES = 3  # kept free, so that a report does not move the plot above
+NOTE_LINES = 2  # kept free, so that a report does not move the plot above
 
 
 class ModelPanel(Card):
@@ -87,10 +87,10 @@ class ModelPanel(Card):
         self.source.buttons[WITH_STARTER].setEnabled(PRESETS[options.preset].adapts)
         self.automatic.setChecked(options.after_every_save)
         self.back_button.setEnabled(recognizer.can_go_back)
-        empty = self._collection.loaded and not self._collection.counts.total()
-        self.example_button.setVisible(empty)
-        advice = "Save a few samples, then retrain to teach it your hand." if empty else ""
-        self.note.setText(recognizer.status or recognizer.report or advice or self._untrained())
+        self.example_button.setVisible(self._collection.loaded and not self._collection.counts.total())
+        self.note.setText(recognizer.status or recognizer.report or self._advice())
 
-    def _untrained(self) -> str:
-        return f"Retrain to learn from your {counted(self._collection.counts.total(), 'sample')}."
+    def _advice(self) -> str:
+        if samples := self._collection.counts.total():
+            return f"Retrain learns from this collection's {counted(samples, 'sample')}."
+        return "Save a few samples, then retrain to teach it your hand."

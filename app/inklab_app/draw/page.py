@@ -94,10 +94,14 @@ class DrawPage(QWidget):
         )
         if event.key() in commands:
             commands[key(event.key())]()
-        elif event.text() in self.save_bar.labels.buttons and not command and not event.isAutoRepeat():
-            self.choose_label(event.text())
-        else:
+        elif command or event.isAutoRepeat():
             event.ignore()
+        elif event.text() in self.save_bar.labels.buttons:
+            self.choose_label(event.text())
+        elif event.text().isalnum():
+            self._workspace.notify(
+                f"{event.text()} is not a label of this collection. Add it under the canvas."
+            )
 
     def _add_actions(self) -> None:
         canvas = self.canvas
@@ -144,11 +148,7 @@ class DrawPage(QWidget):
         splitter.splitterMoved.connect(
             lambda: self._workspace.settings.setValue(SPLITTER_KEY, splitter.saveState())
         )
-        layout = row(splitter)
-        layout.setContentsMargins(
-            theme.MARGIN, theme.MARGIN, theme.MARGIN, 0
-        )  # The status bar is room enough.
-        self.setLayout(layout)
+        self.setLayout(row(splitter))
 
     def _toggle_mode(self) -> None:
         self.mode.choose(SYMBOL if self.number.enabled else NUMBER)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from inklab_app import theme
 from inklab_app.state.workspace import Workspace
@@ -14,6 +14,8 @@ from inklab_app.widgets import action, action_button, column, row
 
 RAIL_BUTTON_WIDTH = 62
 RAIL_ICON = QSize(24, 24)
+# Only the page on show may set the least size of the window.
+SHOWN, HIDDEN = QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored
 
 
 def _draw(workspace: Workspace) -> QWidget:
@@ -85,13 +87,18 @@ class Pages(QWidget):
 
     def page(self, name: str) -> QWidget:
         if name not in self._built:
-            self._built[name] = PAGES[name].build(self._workspace)
-            self._stack.addWidget(self._built[name])
+            page = self._built[name] = PAGES[name].build(self._workspace)
+            if layout := page.layout():  # The status bar is margin enough below.
+                layout.setContentsMargins(theme.MARGIN, theme.MARGIN, theme.MARGIN, 0)
+            page.setSizePolicy(HIDDEN, HIDDEN)
+            self._stack.addWidget(page)
         return self._built[name]
 
     def go_to(self, name: str) -> QWidget:
         page = self.page(name)
         self.switches[name].setChecked(True)
+        self.current.setSizePolicy(HIDDEN, HIDDEN)
+        page.setSizePolicy(SHOWN, SHOWN)
         self._stack.setCurrentWidget(page)
         if page.focusProxy() or not page.isAncestorOf(self.window().focusWidget() or self):
             page.setFocus()

@@ -213,6 +213,7 @@ class Recognizer(QObject):
                 self._comparison, self.report = None, text
                 self.state_changed.emit()
 
+        self.report += " Measuring the change…"
         job = self._comparison = Job(work, self)
         job.done.connect(show)
         job.failed.connect(show)
@@ -221,7 +222,7 @@ class Recognizer(QObject):
     def _stop_comparing(self) -> None:
         if self._comparison:
             self._comparison.cancel()
-            self._comparison = None
+            self._comparison, self.report = None, ""
 
 
 def _recipe(options: TrainingOptions) -> dict[str, Any]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
 from inklab.presets import Preset
 from inklab_app import theme
-from inklab_app.widgets.text import tooltip
+from inklab_app.widgets.text import label, tooltip
 
+FIELD_WIDTH = 84  # Qt would ask for more than a narrow panel has.
 DECIMALS = 3  # The smallest limit of any setting is 0.001.
 
 
@@ -18,18 +19,20 @@ class SettingsForm(QWidget):
     def __init__(self, preset: Preset, values: Mapping[str, float] | None = None) -> None:
         super().__init__()
         self.fields: dict[str, QDoubleSpinBox] = {}
-        self._form = QFormLayout(self)
+        self._form = QGridLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setVerticalSpacing(theme.SMALL_GAP)
+        self._form.setColumnStretch(1, 1)
         self.set_preset(preset, values)
 
     def set_preset(self, preset: Preset, values: Mapping[str, float] | None = None) -> None:
         """Show the preset's settings, at their defaults except for `values`."""
         self.preset = preset
         self.fields.clear()
-        while self._form.rowCount():
-            self._form.removeRow(0)
-        for setting in preset.settings:
+        for old in self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            old.hide()
+            old.deleteLater()
+        for line, setting in enumerate(preset.settings):
             field = self.fields[setting.name] = QDoubleSpinBox()
             if isinstance(setting.default, int):
                 field.setDecimals(0)
@@ -38,10 +41,12 @@ class SettingsForm(QWidget):
                 field.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
             field.setRange(setting.low, setting.high)
             field.setValue((values or {}).get(setting.name, setting.default))
+            field.setMinimumWidth(FIELD_WIDTH)
             field.setAccessibleName(setting.title)
             field.setToolTip(tooltip(f"{setting.help}. The default is {setting.default:g}."))
             field.valueChanged.connect(self.changed)
-            self._form.addRow(setting.title, field)
+            self._form.addWidget(label(setting.title), line, 0)
+            self._form.addWidget(field, line, 1)
 
     def values(self) -> dict[str, float]:
         return self.preset.resolve({name: field.value() for name, field in self.fields.items()})
