@@ -88,6 +88,12 @@ def test_a_press_with_no_release_before_it_starts_a_new_stroke(canvas, device):
     assert strokes(canvas) == 2
 
 
+def test_the_mouse_ends_the_stroke_of_a_pen_that_vanished(canvas, qtbot):
+    Pen(canvas).drag(DOWN)
+    qtbot.waitUntil(lambda: Mouse(canvas).move((300, 300), held=NONE) and not canvas.pen_down)
+    assert canvas.ink().points[-1].tolist() == [50, 150]
+
+
 def test_the_eraser_end_removes_the_stroke_it_crosses_and_never_draws(canvas):
     canvas.set_ink([[(50, 20), (50, 300)], [(150, 20), (150, 300)]])
     eraser = Pen(canvas, QPointingDevice.PointerType.Eraser)

@@ -19,7 +19,7 @@ _TABLET = {_Type.TabletPress, _Type.TabletMove, _Type.TabletRelease}
 _MOUSE_PRESS = {_Type.MouseButtonPress, _Type.MouseButtonDblClick}
 _MOUSE = {*_MOUSE_PRESS, _Type.MouseMove, _Type.MouseButtonRelease}
 _TOUCH = {_Type.TouchBegin, _Type.TouchUpdate, _Type.TouchEnd, _Type.TouchCancel}
-_INTERRUPTIONS = {_Type.FocusOut, _Type.WindowDeactivate, _Type.Hide, _Type.TabletLeaveProximity}
+_INTERRUPTIONS = {_Type.FocusOut, _Type.WindowDeactivate, _Type.Hide}
 
 
 class Pointer(QObject):
@@ -110,6 +110,8 @@ class Pointer(QObject):
                 self._begin(point, MOUSE)
         elif self.device == MOUSE:
             self._follow(event, point)
+        elif self.device == PEN and not event.buttons() and not self._is_echo(point):
+            self.end()  # The pen has long gone, and the mouse has taken over.
 
     def _is_echo(self, point: PenPoint) -> bool:
         if monotonic() - self._contact_time > ECHO_SECONDS:

@@ -44,8 +44,8 @@ class DrawPage(QWidget):
         self.model_panel = ModelPanel(workspace)
         self.save_bar = SaveBar(workspace)
         # These two hear of a new model after the panels, which must know it before they get a reading.
-        self.number = NumberReading(self.canvas, workspace, self)
         self.live = LiveReading(self.canvas, workspace.recognizer, self)
+        self.number = NumberReading(self.canvas, workspace, self)
         self.mode = Segmented({SYMBOL: "One symbol", NUMBER: "Whole number"}, "Read the canvas as")
         self._add_actions()
         self._lay_out()
@@ -204,7 +204,7 @@ class DrawPage(QWidget):
             sample = self._workspace.collection.save(ink, label, self.canvas.device)
         except (InkError, OSError) as error:
             self._workspace.notify(
-                f"The drawing is not saved, but is still on the canvas. {describe(error)}", True
+                f"The drawing is not saved, but is still on the canvas.\n{describe(error)}", True
             )
             return None
         signed = f", written by {sample.writer}" if sample.writer else ""

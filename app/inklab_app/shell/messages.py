@@ -8,7 +8,7 @@ from inklab_app.state.workspace import Workspace
 from inklab_app.widgets import ElidedLabel, JobBar, button, column, label, row
 
 NOTE_MS = 12_000
-ALERT_WIDTH = 360  # Narrow enough to leave the canvas and its buttons free.
+ALERT_WIDTH = 340  # Narrow enough to leave the canvas and its buttons free.
 LONGEST_ALERT = 600  # characters
 JOB_BAR_WIDTH = 320
 
