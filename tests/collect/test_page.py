@@ -195,6 +195,18 @@ def test_a_new_collection_has_its_own_labels_and_interval(desk, page, tmp_path):
     assert (desk.collection.labels, page.session.canvas.interval_ms) == (LABELS, 20)
 
 
+def test_the_settings_change_the_target_and_drop_a_mistyped_writer(desk, page):
+    write(desk, 1)
+    seat(desk, "Bbo")
+    page.target_button.click()
+    form = page.findChild(SetupForm)
+    form.writers.setPlainText("Bob")
+    form.target.setValue(3)
+    form.accept()
+    assert {writer: row[0] for writer, row in table(page).items()} == {"Bob": "9", "Zoë & Co": "8"}
+    assert Collection(desk.folder).labels == LABELS
+
+
 def test_a_folder_of_other_things_is_not_opened(desk, page, tmp_path):
     page.menu.open_folder(tmp_path)
     assert "not a collection" in desk.messages[0]

@@ -125,6 +125,17 @@ def test_the_example_opens_as_a_copy_that_keeps_its_changes(desk, private_home):
     assert files(example_collection()) == original
 
 
+def test_an_edit_that_the_disk_refuses_changes_nothing_and_says_so(desk):
+    collection = desk.open()
+    stored = collection.save(sample(1).ink, "1")
+    (desk.folder / "trash").write_text("a file where the folder should be")
+    collection.delete([stored])
+    collection.undo()
+    collection.undo_stack.redo()
+    assert in_memory(collection) == on_disk(desk.folder) == {1: "1"}
+    assert [message.split(".")[0] for message in desk.messages] == ["Nothing changed"] * 2
+
+
 def test_the_undo_history_stops_growing(desk):
     collection = desk.open()
     collection.save(sample(1).ink, "1")

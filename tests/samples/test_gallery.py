@@ -53,7 +53,7 @@ def selected(page):
 
 def click(desk, row, modifier=Modifier.NoModifier):
     gallery = desk.page.browser.gallery
-    centre = gallery.visualRect(gallery.model().index(row)).center()
+    centre = gallery.visualRect(gallery.model().index(row, 0)).center()
     desk.qtbot.mouseClick(gallery.viewport(), Qt.MouseButton.LeftButton, modifier, centre)
 
 

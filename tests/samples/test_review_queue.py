@@ -18,6 +18,8 @@ def labels_of(folder, original):
 def reviewed(desk):
     page = desk.open(SamplesPage)
     page.views.choose("review")
+    desk.workspace.recognizer.start()
+    desk.until(page.review.start_button.isEnabled)
     page.review.start_button.click()
     desk.until(lambda: page.review.gallery.samples or desk.messages)
     return page.review

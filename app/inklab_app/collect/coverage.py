@@ -19,7 +19,7 @@ DONE = "✓"
 HEADING_PADDING = 20
 ROW_HEIGHT = 28
 NARROWEST, WIDEST = 32, 96  # columns, and the writers' names
-TINT = 0.12  # and twice this where everything is missing
+TINT = 0.14
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -72,7 +72,7 @@ class _Cells(QAbstractTableModel):
         if role == Role.BackgroundRole and writer:
             if count >= target:
                 return theme.tint(theme.colours.good, TINT)
-            return theme.tint(theme.colours.warning, TINT * (2 - count / target))
+            return theme.tint(theme.colours.warning, TINT * (1.2 - count / target / 2))
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
             text = f"{writer or NO_WRITER}, {label}: {counted(count, 'sample')} of {target:,}"
             return tooltip(f"{text}\nDouble-click to see them.") if role == Role.ToolTipRole else text
@@ -94,7 +94,7 @@ class Coverage(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMaximumWidth(WIDEST + NARROWEST)
         for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+            header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
             header.setHighlightSections(False)
             header.setMinimumSectionSize(ROW_HEIGHT)
         self.activated.connect(self._open)

@@ -4,7 +4,7 @@ from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QSize, QStandardPaths, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -25,6 +25,24 @@ from inklab_app.state.open_collection import OpenCollection
 from inklab_app.widgets import button, column, label, muted, row
 
 ALPHABETS = {"0–9": digits, "a–z": ascii_lowercase, "A–Z": ascii_uppercase}
+LINES_SHOWN = 7
+
+
+class _Lines(QPlainTextEdit):
+    def __init__(self, name: str, lines: tuple[str, ...]) -> None:
+        super().__init__(tabChangesFocus=True, accessibleName=name, placeholderText="One on each line")
+        self._before = lines
+        self.setPlainText("\n".join(lines))
+        self._untouched = self.toPlainText()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, LINES_SHOWN * self.fontMetrics().lineSpacing())
+
+    def lines(self) -> tuple[str, ...]:
+        if self.toPlainText() == self._untouched:
+            return self._before  # An imported label may even hold a line break.
+        typed = self.toPlainText().split("\n")
+        return united(filter(None, (line if line in self._before else line.strip() for line in typed)))
 
 
 class SetupForm(QDialog):
@@ -35,7 +53,6 @@ class SetupForm(QDialog):
         self.setMinimumWidth(480)
         self._collection, self._new = collection, new
         settings = Settings() if new else collection.settings
-        self._before = DIGITS if new else collection.labels
 
         form = QFormLayout()
         form.setSpacing(theme.GAP)
@@ -45,14 +62,14 @@ class SetupForm(QDialog):
             self.location = QLineEdit(documents, accessibleName="Location")
             form.addRow("Name", self.name)
             form.addRow("Location", row(self.location, button("Browse…", self._browse)))
-        self.labels = QPlainTextEdit(tabChangesFocus=True, accessibleName="Labels, one on each line")
-        self.labels.setPlainText("\n".join(self._before))
+        self.labels = _Lines("Labels", DIGITS if new else collection.labels)
+        self.writers = _Lines("Writers", () if new else collection.writers)
         adders = [self._adder(name, alphabet) for name, alphabet in ALPHABETS.items()]
         clear = button("Clear", self.labels.clear, role="flat")
-        note = (
-            "One on each line." if new else "One on each line. A label stays for as long as it has samples."
-        )
-        form.addRow("Labels", column(self.labels, muted(note), row(*adders, None, clear), spacing=4))
+        form.addRow("Labels", column(self.labels, row(*adders, None, clear), spacing=4))
+        form.addRow("Writers", self.writers)
+        if not new:
+            form.addRow("", muted("A label or writer stays for as long as it has samples."))
         self.target = QSpinBox(minimum=1, maximum=MAX_TARGET, value=settings.target, suffix=" of each label")
         self.target.setToolTip("How many samples each writer is asked for")
         self.interval = QSpinBox(minimum=1, maximum=MAX_INTERVAL_MS, value=settings.interval_ms, suffix=" ms")
@@ -80,22 +97,17 @@ class SetupForm(QDialog):
                 self._collection.open(folder)
             else:
                 self._collection.configure(**changes)
+                if self._collection.writer not in changes["writers"]:
+                    self._collection.set_writer("")
         except (InkError, OSError) as error:
             self.complaint.setText(describe(error))
             self.complaint.show()
         else:
             super().accept()
 
-    def _typed_labels(self) -> tuple[str, ...]:
-        text = self.labels.toPlainText()
-        if text == "\n".join(self._before):
-            return self._before  # An imported label may even hold a line break.
-        lines = (line if line in self._before else line.strip() for line in text.split("\n"))
-        return united(filter(None, lines))
-
     def _changes(self) -> dict[str, Any]:
         changes: dict[str, Any] = {"interval_ms": self.interval.value(), "target": self.target.value()}
-        changes["labels"] = self._typed_labels()
+        changes |= {"labels": self.labels.lines(), "writers": self.writers.lines()}
         if not changes["labels"]:
             raise InkError("Give at least one label.")
         Settings(**changes)  # Refuse before any folder is made.
@@ -117,7 +129,7 @@ class SetupForm(QDialog):
 
     def _adder(self, name: str, alphabet: str) -> QWidget:
         def add() -> None:
-            self.labels.setPlainText("\n".join(united(self._typed_labels(), alphabet)))
+            self.labels.setPlainText("\n".join(united(self.labels.lines(), alphabet)))
 
         return button(f"Add {name}", add, role="flat")
 

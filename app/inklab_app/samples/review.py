@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 SHOWN = 2000  # The rest move up as these are settled.
 INVITATION = (
-    "Each sample is read by a model that did not train on it. "
+    "Each sample is read by a model that did not train on it.\n"
     "Those that read as something else come first, then unlabelled ink and exact duplicates."
 )
 
@@ -71,7 +71,7 @@ class Review(QWidget):
         accept_button, _ = self.pane.add_buttons(self.accept, self.keep)
         accept_button.setProperty("role", "primary")
         self.editing = Editing(workspace, self.pane)
-        self.verdict, self.summary = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.verdict, self.summary = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self._again = button(
             "Review again", self.start, "arrows-clockwise", "Judge every sample afresh", "flat"
         )
@@ -83,6 +83,7 @@ class Review(QWidget):
         self.gallery.chosen.connect(self._describe)
         self._collection.opened.connect(self._forget)
         self._collection.changed.connect(self._refresh)
+        workspace.recognizer.state_changed.connect(self._invite)
 
     def start(self) -> None:
         samples = self._collection.samples
@@ -140,9 +141,15 @@ class Review(QWidget):
         )
         for each in (self.verdict, self.summary, self._again):
             each.setVisible(bool(queue))
+        self._invite()
+
+    def _invite(self) -> None:
+        prepared = self._workspace.recognizer.can_train
         self.start_button.setVisible(self._job is None)
-        self.start_button.setEnabled(self._collection.loaded and bool(self._collection.counts))
-        if self._job:
+        self.start_button.setEnabled(prepared and self._collection.loaded and bool(self._collection.counts))
+        if not prepared:
+            self.pane.empty.set_text("Find wrong labels", "Preparing to train. This happens once.")
+        elif self._job:
             self.pane.empty.set_text("Reviewing…", "You can carry on working on the other pages.")
         elif self._reviewed:
             checked = counted(len(self._reviewed), "sample")

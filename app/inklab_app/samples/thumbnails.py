@@ -15,11 +15,10 @@ from PySide6.QtCore import (
     QPointF,
     QRectF,
     QSize,
-    QStringListModel,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QRegion, QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from inklab.ink import Ink, Sample
@@ -30,6 +29,7 @@ from inklab_app.widgets import tooltip
 TILE = QSize(88, 104)  # Tiles widen from this to fill a row.
 PICTURE = 64
 MOST_POINTS = 400  # A thumbnail cannot show more, and a long scribble would hold up scrolling.
+FINEST_STEP = 5  # pixels between painted points, at most on average; closer ones only cost time
 CACHED_PICTURES = 1500  # more than a 4K screen holds
 UNLABELLED = "no label"
 
@@ -52,8 +52,10 @@ def paint_ink(
     until: int | None = None,
 ) -> None:
     """Paint ink as large as `rect` allows; with `until`, only that many points of it."""
-    points = fit(ink.points, rect.adjusted(width, width, -width, -width))[:until]
-    stride = len(ink.points) // MOST_POINTS + 1
+    points = fit(ink.points, rect.adjusted(width, width, -width, -width))
+    length = np.abs(np.diff(points, axis=0)).sum()
+    stride = max(len(points) // MOST_POINTS + 1, int(FINEST_STEP * len(points) / (length + 1)))
+    points = points[:until]
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
     for span in ink.spans[:MOST_POINTS]:
@@ -85,8 +87,8 @@ def _picture(ink: Ink, pixel_ratio: float, colour: str) -> QPixmap:
     return pixmap
 
 
-class _Rows(QStringListModel):
-    """Qt's own list holds the rows, empty: a layout would call a `rowCount` in Python once for each."""
+class _Rows(QStandardItemModel):
+    """Qt's own model holds the rows, empty: a layout would call a `rowCount` in Python once for each."""
 
     samples: Sequence[Sample] = ()
 
@@ -129,7 +131,7 @@ class Gallery(QListView):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._rows = _Rows(self)
+        self._rows = _Rows(0, 1, self)
         self.setModel(self._rows)
         self.setItemDelegate(_Tile(self))
         self.setFlow(QListView.Flow.LeftToRight)
@@ -156,12 +158,9 @@ class Gallery(QListView):
     def set_samples(self, samples: Sequence[Sample]) -> None:
         """Show these instead, with none selected. The scroll position stays as far as it can."""
         self.selectionModel().clear()
-        before = len(self.samples)
-        if len(samples) < before:
-            self._rows.removeRows(len(samples), before - len(samples))
+        self._rows.setRowCount(min(len(samples), len(self.samples)))  # There is never a row without a sample.
         self._rows.samples = samples
-        if len(samples) > before:
-            self._rows.insertRows(before, len(samples) - before)
+        self._rows.setRowCount(len(samples))
         self.viewport().update()
 
     def caption(self, sample: Sample) -> str:
@@ -186,12 +185,16 @@ class Gallery(QListView):
         """Select these rows and move the keyboard to `current`, without scrolling."""
         selection = QItemSelection()
         for run in runs:
-            selection.select(self._rows.index(run.start), self._rows.index(run.stop - 1))
+            selection.select(self._rows.index(run.start, 0), self._rows.index(run.stop - 1, 0))
         flag = QItemSelectionModel.SelectionFlag
         self.setAutoScroll(False)
-        self.selectionModel().setCurrentIndex(self._rows.index(current), flag.NoUpdate)
+        self.selectionModel().setCurrentIndex(self._rows.index(current, 0), flag.NoUpdate)
         self.selectionModel().select(selection, flag.ClearAndSelect)
         self.setAutoScroll(True)
+
+    def visualRegionForSelection(self, selection: QItemSelection) -> QRegion:
+        """Repainting everything is quicker than finding where each selected tile is."""
+        return QRegion(self.viewport().rect())
 
     def keyboardSearch(self, search: str) -> None:
         """There is no text to find, and looking would ask Python about every row."""

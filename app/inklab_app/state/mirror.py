@@ -12,6 +12,7 @@ from time import thread_time
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from inklab.collection import Collection, Edit, Move
+from inklab.collection.survey import Survey
 from inklab.progress import Progress
 from inklab_app.jobs import Job
 from inklab_app.state.holdings import Holdings
@@ -81,8 +82,7 @@ class Mirror(QObject):
         found = known.collection.survey(known.survey if self.loaded else None, progress)
         if not found.opened:
             self._rest_ms = max(SHORTEST_REST_MS, round((thread_time() - started) * 1000 * REST_PER_LOOK))
-        same = self.loaded and found.samples == known.survey.samples
-        if same and found.problems.keys() == known.survey.problems.keys():
+        if self.loaded and _same(found, known.survey):
             # The counts are shared with the holdings in use, so the samples have to be as well.
             self._built = replace(known, survey=replace(found, samples=known.survey.samples)), False
         else:
@@ -113,3 +113,10 @@ class Mirror(QObject):
             self._jobs[0].start()
         elif not self._stopped:
             self._timer.start(self._rest_ms)
+
+
+def _same(found: Survey, known: Survey) -> bool:
+    if len(found.samples) != len(known.samples) or found.problems.keys() != known.problems.keys():
+        return False
+    # Comparing the dictionaries in one step would keep the window's thread waiting.
+    return all(known.samples.get(path) is sample for path, sample in found.samples.items())

@@ -6,26 +6,38 @@ missing, damaged or cannot be written just makes reading slower.
 
 import gc
 import json
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
-from io import BytesIO
+from math import isnan
 from pathlib import Path
 from threading import current_thread, main_thread
-from typing import Any
+from typing import NamedTuple
+from uuid import uuid4
+from zipfile import ZipFile
 
 import numpy as np
+from numpy.lib.format import read_array, write_array
 
 from inklab.collection.survey import Survey
-from inklab.files import write_whole
 from inklab.home import home
-from inklab.ink import CHANNELS, Ink, Sample
+from inklab.ink import Ink, Sample
 
 VERSION = 1  # Raise it when the layout here, or what a file parses to, changes.
 KEPT_INDEXES = 8  # Those of the collections indexed longest ago are deleted.
 _FEW_FILES = 200  # These parse in less time than anyone notices.
 _STALE_SHARE = 0.005  # Parsing this share of the files again costs far less than rewriting the index.
+_PAGE = 2000  # samples packed at a time, so that writing needs little memory and never stalls other threads
+
+
+class _Page(NamedTuple):
+    paths: np.ndarray  # UTF-8, with a zero byte between
+    kinds: np.ndarray  # JSON: each distinct label, writer and device
+    rows: np.ndarray  # (samples, 4): stamp, kind, strokes, whether it has channels
+    recorded: np.ndarray  # (samples,), NaN where unknown
+    ends: np.ndarray  # These three are those of every `Ink`, laid end to end.
+    points: np.ndarray
+    channels: np.ndarray
 
 
 def index_path(root: Path) -> Path:
@@ -34,27 +46,38 @@ def index_path(root: Path) -> Path:
 
 
 def read_index(root: Path) -> Survey:
+    found = Survey()
     try:
-        with (
-            index_path(root).open("rb") as file,
-            np.load(file, allow_pickle=False) as arrays,
-            _collector_paused(),
-        ):
-            return _unpack(dict(arrays))
+        with ZipFile(index_path(root)) as archive, _collector_paused():
+            for page in range(len(archive.namelist()) // len(_Page._fields)):
+                arrays = []
+                for name in _Page._fields:
+                    with archive.open(f"{page}-{name}.npy") as member:
+                        arrays.append(read_array(member, allow_pickle=False))
+                        member.read()  # The checksum is tested at the end.
+                _unpack(_Page(*arrays), found)
     except Exception:  # Damage surfaces as almost any error of zipfile's or numpy's.
         return Survey()
+    return found
 
 
 def update_index(root: Path, found: Survey) -> None:
     """Write the index anew, if enough had to be parsed to make that worth while."""
     if found.opened < max(_FEW_FILES, _STALE_SHARE * len(found.samples)):
         return
-    path = index_path(root)
-    content = BytesIO()
-    np.savez(content, **_pack(found))
+    path, samples = index_path(root), list(found.samples.values())
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, content.getvalue())
+        partial = path.with_suffix(f".{uuid4().hex}")
+        try:
+            with ZipFile(partial, "x") as archive:
+                for page, start in enumerate(range(0, len(samples), _PAGE)):
+                    for name, array in _pack(samples[start : start + _PAGE], found.stamps)._asdict().items():
+                        with archive.open(f"{page}-{name}.npy", "w", force_zip64=True) as member:
+                            write_array(member, array, allow_pickle=False)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
         for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-KEPT_INDEXES]:
             old.unlink()
 
@@ -75,48 +98,43 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _pack(found: Survey) -> dict[str, Any]:
+def _pack(samples: list[Sample], stamps: dict[str, int]) -> _Page:
     kinds: dict[tuple[str | None, str, str], int] = {}
-    rows, ends, recorded, points = [], [], [], []
-    channels = [np.empty((0, len(CHANNELS)), np.float32)]
-    for path, sample in found.samples.items():
-        ink = sample.ink
+    inks = [sample.ink for sample in samples]
+    rows = []
+    for sample, ink in zip(samples, inks, strict=True):
         kind = kinds.setdefault((sample.label, sample.writer, sample.device), len(kinds))
-        rows += [found.stamps[path], kind, len(ink.ends), ink.channels is not None]
-        recorded.append(math.nan if sample.recorded is None else sample.recorded)
-        ends += ink.ends
-        points.append(ink.points)
-        if ink.channels is not None:
-            channels.append(ink.channels)
-    return {
-        "paths": np.frombuffer("\0".join(found.samples).encode(errors="surrogatepass"), np.uint8),
-        "kinds": np.frombuffer(json.dumps(list(kinds)).encode(), np.uint8),
-        "rows": np.array(rows, np.int64).reshape(-1, 4),
-        "recorded": np.array(recorded),
-        "ends": np.array(ends),
-        "points": np.concatenate(points),
-        "channels": np.concatenate(channels),
-    }
+        rows.append((stamps[sample.source], kind, len(ink.ends), ink.channels is not None))
+    channels = [ink.channels for ink in inks if ink.channels is not None]
+    paths = "\0".join(sample.source for sample in samples)
+    return _Page(
+        paths=np.frombuffer(paths.encode(errors="surrogatepass"), np.uint8),
+        kinds=np.frombuffer(json.dumps(list(kinds)).encode(), np.uint8),
+        rows=np.array(rows, np.int64),
+        recorded=np.array([sample.recorded for sample in samples], np.float64),
+        ends=np.array([end for ink in inks for end in ink.ends]),
+        points=np.concatenate([ink.points for ink in inks]),
+        channels=np.concatenate(channels) if channels else np.empty(0),
+    )
 
 
-def _unpack(arrays: dict[str, np.ndarray]) -> Survey:
-    paths = arrays["paths"].tobytes().decode(errors="surrogatepass").split("\0")
-    kinds = json.loads(arrays["kinds"].tobytes())
-    all_ends, all_points, all_channels = tuple(arrays["ends"].tolist()), arrays["points"], arrays["channels"]
-    columns = zip(paths, arrays["recorded"].tolist(), *arrays["rows"].T.tolist(), strict=True)
-    found = Survey()
+def _unpack(page: _Page, found: Survey) -> None:
+    paths = page.paths.tobytes().decode(errors="surrogatepass").split("\0")
+    kinds = json.loads(page.kinds.tobytes())
+    all_ends, points, channels = tuple(page.ends.tolist()), page.points, page.channels
+    stamps, *columns = page.rows.T.tolist()
+    found.stamps.update(zip(paths, stamps, strict=True))
     stroke = point = channel = 0
-    for path, recorded, stamp, kind, strokes, has_channels in columns:
+    for path, recorded, kind, strokes, has_channels in zip(
+        paths, page.recorded.tolist(), *columns, strict=True
+    ):
         ends = all_ends[stroke : stroke + strokes]
         length = ends[-1]
-        ink = Ink(all_points[point : point + length], ends)
+        ink = Ink(points[point : point + length], ends)
         stroke += strokes
         point += length
         if has_channels:
-            ink.channels = all_channels[channel : channel + length]
+            ink.channels = channels[channel : channel + length]
             channel += length
         label, writer, device = kinds[kind]
-        when = None if math.isnan(recorded) else recorded
-        found.samples[path] = Sample(ink, label, writer, device, when, path)
-        found.stamps[path] = stamp
-    return found
+        found.samples[path] = Sample(ink, label, writer, device, None if isnan(recorded) else recorded, path)

@@ -7,6 +7,7 @@ add up, and the newest file gives the numbers.
 
 import json
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
@@ -62,7 +63,10 @@ def change_settings(collection: Path, change: Callable[[Settings], Settings]) ->
     content = json.dumps(asdict(settings), indent=2).encode()
     write_whole(folder / f"{next(names.serials())}.json", content)
     for path in used:
-        path.unlink(missing_ok=True)
+        with suppress(
+            OSError
+        ):  # Windows refuses while another program reads it; the next change tries again.
+            path.unlink()
     return settings
 
 
