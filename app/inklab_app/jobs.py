@@ -1,6 +1,8 @@
 """Long work off the window's thread, with progress and cancel."""
 
 import logging
+import os
+import sys
 from collections.abc import Callable
 from threading import Thread
 from time import monotonic
@@ -13,6 +15,7 @@ from inklab.errors import Cancelled, InkError
 from inklab.progress import Progress
 
 POLL_MS = 10  # The worker never touches Qt, where its job may be deleted at any moment, so the job polls it.
+NICENESS = 5  # When the work uses every core, the thread that paints ink still goes first.
 REPORT_SECONDS = 0.05  # A bar needs no more, and every report is work for the thread that paints ink.
 
 _running: set["Job"] = set()
@@ -63,6 +66,8 @@ class Job(QObject):
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
+            if sys.platform == "linux":  # Elsewhere this would slow the whole process, not just this thread.
+                os.nice(NICENESS)
             self._value = work(self._progress)
         except Exception as error:
             self._error = error
