@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 import inklab
-from evaluation_samples import awkward, few
+from evaluation_samples import altered, awkward, few
 from inklab.collection import Collection
 from inklab_app.evaluate import EvaluatePage
 from inklab_app.state.workspace import Workspace
@@ -138,6 +138,22 @@ def test_a_separate_source_and_a_finished_model(open_page, press, tmp_path):
     press(page, page.run_button)
     assert page.results.evaluation.samples == 24
     assert page.results.learning.run.isVisibleTo(page.results.learning) is False
+
+
+def test_a_hundred_long_labels_scroll_and_their_mistakes_open(qtbot, open_page, press, workspace):
+    samples = few(20, 2, labels="0123456789")
+    page = open_page(
+        [altered(each, label=f"long label {n // 20}-{each.label}") for n, each in enumerate(samples)]
+    )
+    choose(page.setup.preset, "classic-lvq")
+    press(page, page.run_button)
+    panel = page.results.confusions
+    assert panel.matrix.model().rowCount() == 100 and panel.matrix.horizontalScrollBar().isVisible()
+    assert panel.matrix.horizontalHeader().height() > panel.matrix.columnWidth(0)
+    with qtbot.waitSignal(workspace.samples_requested) as request:
+        click_cell(qtbot, panel.mistakes, 0, 0)
+    label, _, number = page.results.evaluation.mistakes()[0]
+    assert [sample.label for sample in request.args[0]] == [label] * number
 
 
 def test_one_label_gets_a_message(open_page, press):

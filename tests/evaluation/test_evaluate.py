@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -14,13 +14,15 @@ def evaluation():
     return evaluate(noisy(), folds=3, seed=3, settings={"states": 8})
 
 
-def by_hand(samples, engine="combined", **options):
+def by_hand(samples, **options):
+    """By engine, how often each (label, guess) occurs in three folds of writers."""
     writers = sorted({sample.writer for sample in samples})
-    pairs = Counter()
+    pairs = defaultdict(Counter)
     for fold in range(3):
         test = [sample for sample in samples if writers.index(sample.writer) % 3 == fold]
         model = inklab.train([sample for sample in samples if sample not in test], **options)
-        pairs.update((sample.label, model.recognize(sample.strokes, engine).label) for sample in test)
+        for engine in ("combined", *model.engines):
+            pairs[engine].update((each.label, model.recognize(each.strokes, engine).label) for each in test)
     return pairs
 
 
@@ -28,11 +30,19 @@ def errors(pairs):
     return sum(number for (label, guess), number in pairs.items() if label != guess)
 
 
-@pytest.mark.parametrize("engine", ["combined", "hmm", "lvq", "shape"])
-def test_counts_equal_those_made_by_hand(evaluation, engine):
-    pairs = by_hand(noisy(), engine, seed=3, settings={"states": 8})
-    assert evaluation.confusion(engine) == pairs
-    assert evaluation.score(engine).errors == errors(pairs) > 0
+def test_counts_equal_those_made_by_hand(evaluation):
+    expected = by_hand(noisy(), seed=3, settings={"states": 8})
+    assert evaluation.engines == ["combined", "hmm", "lvq", "shape"]
+    for engine, pairs in expected.items():
+        assert evaluation.confusion(engine) == pairs
+        assert evaluation.score(engine).errors == errors(pairs) > 0
+
+
+@pytest.mark.parametrize(("preset", "engine"), [("classic-hmm", "hmm"), ("classic-lvq", "lvq")])
+def test_a_classic_preset_scores_its_one_engine(preset, engine):
+    evaluation = evaluate(noisy(), folds=3, preset=preset)
+    assert evaluation.engines == [engine]
+    assert evaluation.confusion() == by_hand(noisy(), preset=preset)[engine]
 
 
 def test_breakdowns_and_cells_hold_the_right_samples(evaluation):
@@ -122,7 +132,7 @@ def test_progress_rises_and_can_cancel():
 def test_a_sweep_matches_separate_evaluations(evaluation):
     curve = sweep(evaluation.focus("hmm"), "states", [2])
     assert list(curve.points) == [2, 8]
-    assert curve.points[2].errors == errors(by_hand(noisy(), "hmm", seed=3, settings={"states": 2}))
+    assert curve.points[2].errors == errors(by_hand(noisy(), seed=3, settings={"states": 2})["hmm"])
     assert curve.points[8] == evaluation.score("hmm")
     with pytest.raises(InkError, match="cannot sweep 'colour'"):
         sweep(evaluation, "colour")
@@ -133,7 +143,8 @@ def test_a_rising_curve_says_to_collect_more():
     samples = [
         altered(each, label="even" if each.label in "02468" else "odd") for each in digits(7, writers=1)
     ]
-    evaluation = evaluate(samples[:10], test=samples[10:], engine="lvq")
+    samples[-1].label = "even"  # One error stays, or there would be nothing left to gain.
+    evaluation = evaluate(samples[:10], test=samples[10:], preset="classic-lvq", settings={"prototypes": 5})
     curve = learning_curve(evaluation)
     assert list(curve.points) == [2, 4, 6, 10]
     assert curve.points[10] == evaluation.score()

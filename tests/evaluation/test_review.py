@@ -39,6 +39,12 @@ def test_too_little_to_review_is_explained(samples):
         review(samples)
 
 
+def test_a_large_set_is_thinned_for_training_but_ranked_whole(monkeypatch):
+    monkeypatch.setattr("inklab.evaluation.suspects.AMPLE", 9)
+    queue = review(awkward())
+    assert (len(queue), queue[0].index) == (24, 0)
+
+
 def test_changed_labels_in_real_handwriting_head_the_queue(test_data):
     samples = inklab.read(test_data / "corpora/pendigits.ndjson.gz")[:400]
     changed = np.random.default_rng(0).choice(len(samples), 8, replace=False)

@@ -85,7 +85,7 @@ def evaluate(
 ) -> None:
     """Measure accuracy on samples that were not trained on, by cross-validation or for a given model."""
     import inklab
-    from inklab.evaluation import curves, export, outcome, splits
+    from inklab.evaluation import curves, export, outcome, run, splits
 
     # Whatever can be refused is refused here, before minutes of work.
     division: dict[str, object] = {"--folds": folds is not None, "--protocol": protocol}
@@ -114,6 +114,7 @@ def evaluate(
             evaluation = inklab.evaluate(
                 samples,
                 model=finished,
+                name=run.model_name(model),
                 protocol=protocol or "folds",
                 folds=splits.DEFAULT_FOLDS if folds is None else folds,
                 test=test_samples,
@@ -126,16 +127,18 @@ def evaluate(
             )
             drawn = [curves.learning_curve(evaluation, progress)] if curve else []
             drawn += [curves.sweep(evaluation, setting, values, progress)] if sweep else []
-        if as_json:
-            console.print_json([export.as_dict(evaluation, drawn)])
-        else:
-            _show(evaluation, drawn, by or [])
-        for path in reports or []:
-            export.export_report(evaluation, path, drawn, overwrite)
-            console.say(f"Wrote {path}")
-        for name, svg in export.plots_of(evaluation, drawn).items() if plots else ():
-            export.export_plot(svg, pictures[name], overwrite)
-            console.say(f"Wrote {pictures[name]}")
+        try:  # Neither a closed pipe nor a full disk should cost the other output.
+            for path in reports or []:
+                export.export_report(evaluation, path, drawn, overwrite)
+                console.say(f"Wrote {path}")
+            for name, svg in export.plots_of(evaluation, drawn).items() if plots else ():
+                export.export_plot(svg, pictures[name], overwrite)
+                console.say(f"Wrote {pictures[name]}")
+        finally:
+            if as_json:
+                console.print_json([export.as_dict(evaluation, drawn)])
+            else:
+                _show(evaluation, drawn, by or [])
 
 
 def _refuse(option: str, given: object, others: dict[str, object]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QStackedWidget, QWidget
 
 from inklab.errors import InkError
 from inklab.evaluation import Evaluation, export_plot, export_report, plots_of
@@ -48,6 +48,7 @@ class EvaluatePage(QWidget):
         form = QScrollArea(widgetResizable=True)
         form.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         form.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setup.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # Fit, never clip.
         form.setWidget(self.setup)
         side = Card("", form, self.problem, self.job_bar, self.run_button)
         side.setFixedWidth(SETUP_WIDTH)

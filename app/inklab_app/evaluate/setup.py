@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 import inklab
 from inklab.errors import InkError
 from inklab.evaluation import PROTOCOLS, Evaluation, evaluate
+from inklab.evaluation.run import model_name
 from inklab.evaluation.splits import DEFAULT_FOLDS
 from inklab.ink import Sample
 from inklab.presets import PRESETS
@@ -37,7 +38,7 @@ ADVICE = {
     "model": "The model reads every labelled sample in the collection. Nothing is trained.",
 }
 KEPT_BY_ADAPTING = "states"  # New HMMs must have as many as the starter's.
-_MOST_FOLDS, _MOST_SEED = 100, 999_999
+_MOST_FOLDS, _MOST_SEED = 100, 9_999
 _READING_SHARE = 0.1  # of the progress bar
 
 
@@ -64,7 +65,7 @@ class Setup(QWidget):
         self.settings = SettingsForm(PRESETS["default"])
         self.protocol = choice({**PROTOCOLS, "test": "A separate test source"}, "How to test")
         self.folds = number("Folds", 2, _MOST_FOLDS, DEFAULT_FOLDS, "Each part is tested once")
-        self.seed = number("Seed", 0, _MOST_SEED, 0, "The same seed gives the same split and the same models")
+        self.seed = number("Seed", 0, _MOST_SEED, 0, "The same seed gives the same figures")
         self.model_file, self.test_source = _PathField("model file"), _PathField("test source")
         self._advice = muted(wrap=True)
         self.folds.setSuffix(" folds")
@@ -77,8 +78,9 @@ class Setup(QWidget):
             self.test_source,
             row(self.folds, self.seed),
         )
-        sections = (column(*items, spacing=theme.SMALL_GAP) for items in (what, how))
-        self.setLayout(column(*sections, None, spacing=theme.MARGIN))
+        layout = column(*what, *how, None, spacing=theme.SMALL_GAP)
+        layout.insertSpacing(len(what), theme.GAP)
+        self.setLayout(layout)
 
         models = "inklab models (*.inkmodel);;All files (*)"
         self.model_file.button.clicked.connect(
@@ -99,11 +101,16 @@ class Setup(QWidget):
         subject, protocol = self.subject.currentData(), self.protocol.currentData()
         if subject == "current":
             if in_use is None:
-                raise InkError("the model is still being prepared; try again in a moment")
-            return lambda progress: evaluate(samples, model=in_use, progress=progress)
+                raise InkError("there is no model in use; retrain to make one")
+            return lambda progress: evaluate(
+                samples, model=in_use, name="The model in use", progress=progress
+            )
         if subject in ("starter", "file"):
             path = _required(self.model_file, "a model file") if subject == "file" else None
-            return lambda progress: evaluate(samples, model=inklab.load_model(path), progress=progress)
+            name = model_name(path)
+            return lambda progress: evaluate(
+                samples, model=inklab.load_model(path), name=name, progress=progress
+            )
         source = _required(self.test_source, "a source to test on") if protocol == "test" else None
         preset, settings = self.settings.preset.name, self.settings.values()
         folds, seed = self.folds.value(), self.seed.value()

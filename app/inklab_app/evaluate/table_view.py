@@ -13,6 +13,10 @@ from inklab_app.widgets import tooltip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
+_ROOM_FOR_SORT_ARROW = """
+QHeaderView::section { padding: 4px 16px 4px 3px }
+QTableView::item { padding-right: 13px }
+"""
 
 
 class OpeningView(QTableView):
@@ -89,6 +93,7 @@ class TableView(OpeningView):
         self._rows = _Rows(self)
         self.setModel(self._rows)
         self.setShowGrid(False)
+        self.setStyleSheet(_ROOM_FOR_SORT_ARROW)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

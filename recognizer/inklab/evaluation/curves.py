@@ -117,7 +117,7 @@ def _recipe(evaluation: Evaluation) -> Recipe:
 
 def _advice(change: Change, evaluation: Evaluation, evidence: str) -> str:
     if change.beyond_chance and change.gain > 0 and evaluation.errors:
-        more = "writers" if evaluation.folds.protocol in ("folds", "writers") else "samples"
+        more = "samples, best from new writers," if evaluation.folds.writers_apart else "samples"
         return f"Yes. {evidence}. The curve is still rising, so more {more} should help."
     if evaluation.errors and change.gain + change.margin > NEGLIGIBLE_GAIN * evaluation.samples:
         return f"Probably. {evidence}, which is too few samples to show that the curve has levelled off."

@@ -11,6 +11,7 @@ from inklab.wording import printable
 
 _MISTAKES_SHOWN = 20
 _DRAWINGS_SHOWN = 12  # of each mistake: one line of the page
+_PEN = 'fill="none" stroke="#1d2330" stroke-width="4" stroke-linecap="round" stroke-linejoin="round"'
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1d2330; background: #fff;
        max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
@@ -21,8 +22,7 @@ h2 { font-size: 1.15rem; margin-top: 2.2rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .9rem; border-bottom: 1px solid #e2e5ea; text-align: right }
 .text { text-align: left; white-space: pre-wrap }
-.ink { width: 44px; height: 44px; vertical-align: middle; fill: none; stroke: currentColor; stroke-width: 4;
-       stroke-linecap: round; stroke-linejoin: round }
+.ink { width: 44px; height: 44px; vertical-align: middle }
 """
 
 
@@ -84,4 +84,4 @@ def _drawing(ink: Ink) -> str:
     # Repeating each stroke's first point makes a lone point show as a dot.
     strokes = ([points[span.start], *points[span]] for span in ink.spans)
     path = "".join("M" + " ".join(f"{x},{y}" for x, y in stroke) for stroke in strokes)
-    return f'<svg class="ink" viewBox="0 0 100 100"><path d="{path}"/></svg>'
+    return f'<svg class="ink" viewBox="0 0 100 100"><path d="{path}" {_PEN}/></svg>'

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,7 @@ from inklab.ink import Sample
 from inklab.presets import find_preset
 from inklab.progress import Progress, part, silent
 from inklab.result import COMBINED
-from inklab.wording import counted
+from inklab.wording import counted, printable
 
 if TYPE_CHECKING:
     from inklab.model import Model
@@ -26,6 +27,7 @@ def evaluate(
     samples: Iterable[Sample],
     *,
     model: "Model | None" = None,
+    name: str = "A finished model",
     protocol: str = "folds",
     folds: int = splits.DEFAULT_FOLDS,
     test: Iterable[Sample] | None = None,
@@ -36,7 +38,7 @@ def evaluate(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Evaluation:
-    """Test `model` on the samples or, without one, train on some of them and test on the others.
+    """Test `model`, called `name` in reports, or else train on some of the samples and test on the others.
 
     `protocol` divides the samples, unless `test` gives others to test on. `preset`, `settings`, `base` and
     `seed` go to `inklab.train` for each fold. Every engine is scored; `engine` gives the headline figure.
@@ -47,7 +49,7 @@ def evaluate(
         if test is not None or base is not None or settings:
             raise InkError("a finished model is tested as it is, without a test source, a base or settings")
         recipe, split = None, splits.whole(labelled)
-        subject, engines = f"A finished model of {counted(len(model.labels), 'label')}", list(model.engines)
+        subject, engines = f"{name}, which knows {counted(len(model.labels), 'label')}", list(model.engines)
         runs: Iterable[Trial] = [Trial(model, split.tested, labelled, 0, part(progress, 0, 1, "Testing"))]
     else:
         recipe = Recipe(preset, settings, base, seed)
@@ -60,25 +62,30 @@ def evaluate(
         runs = trials(split, recipe, progress)
     engines, engine = _choose_engines(engines, engine)
 
-    guesses = {name: np.empty(len(split.samples), object) for name in engines}
+    guesses = {each: np.empty(len(split.samples), object) for each in engines}
     untaught: Counter[str] = Counter()
     rejected = dict.fromkeys(engines, 0)
     seen = copies = 0
     for trial in runs:
-        for number, name in enumerate(engines):
+        for number, each in enumerate(engines):
             within = part(trial.progress, number / len(engines), (number + 1) / len(engines))
-            results = trial.model.recognize_many(trial.samples, engine=name, progress=within)
-            guesses[name][trial.indices] = [result.label for result in results]
-            rejected[name] += sum(result.rejected for result in results)
+            results = trial.model.recognize_many(trial.samples, engine=each, progress=within)
+            guesses[each][trial.indices] = [result.label for result in results]
+            rejected[each] += sum(result.rejected for result in results)
         known = set(trial.model.labels)
         untaught.update(sample.label or "" for sample in trial.samples if sample.label not in known)
         seen += int(np.isin(split.digests[trial.indices], trial.model.trained_on).sum())
         copies += len(split.samples) - len(trial.samples) - trial.trained
     notes = [*_caveats(seen, untaught, copies, recipe), *split.notes, *notes]
-    answers = {name: each[split.tested].tolist() for name, each in guesses.items()}
+    answers = {each: guesses[each][split.tested].tolist() for each in engines}
     return Evaluation(
         subject, split, recipe, engine, split.pick(split.tested), answers, rejected, seen, notes
     )
+
+
+def model_name(path: Path | None) -> str:
+    """What a report calls the model that `load_model(path)` gives."""
+    return "The starter model" if path is None else f"The model {printable(path.name)}"
 
 
 def _labelled(samples: Iterable[Sample], what: str, notes: list[str]) -> list[Sample]:

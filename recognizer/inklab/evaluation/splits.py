@@ -51,6 +51,10 @@ class Split:
         return len(self.names)
 
     @property
+    def writers_apart(self) -> bool:
+        return self.protocol in ("folds", "writers")
+
+    @property
     def tested(self) -> Indices:
         return np.flatnonzero(self.fold_of != NEVER_TESTED)
 

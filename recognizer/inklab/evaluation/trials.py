@@ -60,7 +60,7 @@ def trials(split: Split, recipe: Recipe, progress: Progress, share: float = 1) -
         training = [sample for sample in split.pick(split.training(number)) if sample.label is not None]
         _check_enough(training, recipe, name)
         if share < 1:
-            training = thin(training, share, recipe.seed, by_writer=split.protocol in ("folds", "writers"))
+            training = thin(training, share, recipe.seed, by_writer=split.writers_apart)
         model = recipe.train(training, part(within, 0, _TRAINING_SHARE, f"Training{step}"))
         indices = split.testing(number)
         testing = part(within, _TRAINING_SHARE, 1, f"Testing{step}")
