@@ -102,12 +102,12 @@ def kill_one(folder: Path, operation: str, rng: random.Random) -> list[list[str]
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
         assert child.stdout
-        first = child.stdout.readline()
+        first = [child.stdout.readline() for _ in range(2)]  # The first step is mostly imports.
         time.sleep(rng.uniform(0, LONGEST_LIFE[operation]))
         if child.poll() is not None:
             raise SystemExit(f"the child ended by itself during {operation}")
         child.kill()
-        return [line.split() for line in [first, *child.stdout] if line.endswith("\n")]
+        return [line.split() for line in [*first, *child.stdout] if line.endswith("\n")]
 
 
 def check(collection: Collection, confirmed: dict[int, str], lines: list[list[str]]) -> None:

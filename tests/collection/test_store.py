@@ -83,6 +83,23 @@ def test_what_cannot_be_read_is_listed_and_the_rest_loads(collection):
     assert collection.interval_ms == 10
 
 
+def test_links_are_neither_read_nor_written_through(collection, tmp_path):
+    stored = collection.add(sample(1))
+    outside = tmp_path / "outside"
+    write(outside / "take.csv")
+    (collection.folder / "number" / "1" / "link.csv").symlink_to(outside / "take.csv")
+    for name in ("number/2", "unlabelled", "trash", "settings"):
+        (collection.folder / name).symlink_to(outside)
+    samples, problems = collection.load()
+    assert list(map(number_of, samples)) == [1]
+    assert [problem.cause for problem in problems] == ["links inside a collection are not followed"] * 3
+    assert collection.delete([stored]).problems
+    for refused in (lambda: collection.add(sample(2, "2")), collection.configure, collection.trash):
+        with pytest.raises(InkError, match="not followed"):
+            refused()
+    assert [path.name for path in outside.rglob("*")] == ["take.csv"]
+
+
 def test_reading_writes_nothing_in_the_folder(collection):
     assert collection.load() == ([], [])
     assert not collection.folder.exists()

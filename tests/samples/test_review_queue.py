@@ -54,9 +54,11 @@ def test_a_wrong_label_comes_first_and_one_key_settles_each(desk, samples):
     assert len(review.gallery.samples) == 2
 
 
-def test_the_last_copy_of_a_duplicate_is_never_offered_for_deletion(desk, samples):
+def test_a_kept_label_stays_settled_and_a_last_copy_is_never_offered_for_deletion(desk, samples):
+    reviewed(desk)
+    desk.press(Key.Key_Space)
     review = reviewed(desk)
-    copy = review.gallery.samples[1]
+    (copy,) = review.gallery.samples
     twins = [each for each in desk.collection.samples if each.ink.digest == copy.ink.digest]
     desk.collection.delete([each for each in twins if each is not copy])
     assert copy not in review.gallery.samples

@@ -34,7 +34,9 @@ class CollectPage(QWidget):
         self.collection_button.setMenu(self.menu)
         self.writer_button = button("", icon="user", tip="Pick or add a writer")
         self.writer_button.clicked.connect(lambda: self._ask_writer(self.writer_button))
-        self.pause = QComboBox(accessibleName="When to save", toolTip="Enter always saves as well")
+        self.pause = QComboBox()
+        self.pause.setAccessibleName("When to save")
+        self.pause.setToolTip("Enter always saves as well")
         for pause in PAUSES_MS:
             self.pause.addItem(
                 f"Save after a {pause / 1000:g} s pause" if pause else "Save on Enter", str(pause)

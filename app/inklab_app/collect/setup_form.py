@@ -30,7 +30,8 @@ LINES_SHOWN = 7
 
 class _Lines(QPlainTextEdit):
     def __init__(self, name: str, lines: tuple[str, ...]) -> None:
-        super().__init__(tabChangesFocus=True, accessibleName=name, placeholderText="One on each line")
+        super().__init__(tabChangesFocus=True, placeholderText="One on each line")
+        self.setAccessibleName(name)
         self._before = lines
         self.setPlainText("\n".join(lines))
         self._untouched = self.toPlainText()
@@ -59,7 +60,8 @@ class SetupForm(QDialog):
         if new:
             documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
             self.name = QLineEdit(placeholderText="The name of its folder")
-            self.location = QLineEdit(documents, accessibleName="Location")
+            self.location = QLineEdit(documents)
+            self.location.setAccessibleName("Location")
             form.addRow("Name", self.name)
             form.addRow("Location", row(self.location, button("Browse…", self._browse)))
         self.labels = _Lines("Labels", DIGITS if new else collection.labels)

@@ -110,7 +110,7 @@ class Browser(QWidget):
             self._show(arrange(silent))
             return
         job = self._job = Job(arrange, self)
-        job.done.connect(lambda arranged: job is self._job and self._show(arranged))
+        job.done.connect(lambda arranged: self._show(arranged) if job is self._job else None)
         job.start()
         if not self.gallery.samples:
             self._explain_emptiness()

@@ -88,7 +88,8 @@ class FilterBar(QWidget):
         self.changed.emit()
 
     def _day(self, name: str, days_from_now: int) -> QDateEdit:
-        made = QDateEdit(QDate.currentDate().addDays(days_from_now), calendarPopup=True)
+        made = QDateEdit(QDate.currentDate().addDays(days_from_now))
+        made.setCalendarPopup(True)
         made.setDisplayFormat("yyyy-MM-dd")
         made.setAccessibleName(name)
         made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -12,11 +12,11 @@ from inklab_app.samples.thumbnails import fit, paint_ink
 
 FRAME_MS = 16
 WIDTH = 3.5
-PADDING = 18
+PADDING = 0.09  # of the shorter side
 START_RADIUS = 5
 
 
-def point_times(ink: Ink, interval_ms: float) -> NDArray[np.float64]:
+def point_times(ink: Ink, interval_ms: float) -> NDArray[np.floating]:
     """Milliseconds for each point, never falling. Ink without usable times goes at `interval_ms` a point."""
     if ink.channels is not None:
         times = np.maximum.accumulate(np.nan_to_num(ink.channels[:, 0].astype(np.float64)))
@@ -30,13 +30,13 @@ class Replay(QWidget):
         super().__init__()
         self.ink: Ink | None = None
         self.shown = 0  # how many points have been drawn so far
-        self._times = np.zeros(0)
+        self._times: NDArray[np.floating] = np.zeros(0)
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=FRAME_MS)
         self._timer.timeout.connect(self._advance)
         self.setAccessibleName("Replay")
         self.setToolTip("Tap to replay at the recorded speed. The dot is where the pen started.")
-        self.setMinimumSize(120, 120)
+        self.setMinimumSize(96, 96)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
     def set_ink(self, ink: Ink | None, interval_ms: float) -> None:
@@ -69,7 +69,8 @@ class Replay(QWidget):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             if self.ink is None:
                 return
-            area = QRectF(self.rect()).adjusted(PADDING, PADDING, -PADDING, -PADDING)
+            padding = PADDING * min(self.width(), self.height())
+            area = QRectF(self.rect()).adjusted(padding, padding, -padding, -padding)
             if self._timer.isActive():
                 paint_ink(painter, self.ink, area, colours.faint, WIDTH)
             paint_ink(painter, self.ink, area, colours.ink, WIDTH, until=self.shown)

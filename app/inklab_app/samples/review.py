@@ -1,6 +1,6 @@
 """The review queue: the likeliest wrong labels first, each settled with one key."""
 
-from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence, QShowEvent, QUndoCommand
 from PySide6.QtWidgets import QWidget
 
 import inklab
+from inklab.collection.settings import confirmation
 from inklab.ink import Sample
 from inklab.progress import Progress
 from inklab.wording import counted
@@ -15,6 +16,7 @@ from inklab_app.jobs import Job
 from inklab_app.samples.editing import Editing
 from inklab_app.samples.pane import Pane
 from inklab_app.samples.thumbnails import Gallery
+from inklab_app.state.open_collection import OpenCollection
 from inklab_app.state.workspace import Workspace
 from inklab_app.widgets import ElidedLabel, EmptyState, JobBar, action, button, column, row
 
@@ -40,18 +42,15 @@ class _Queue(Gallery):
 
 
 class _Keep(QUndoCommand):
-    def __init__(self, kept: set[str], samples: list[Sample], refresh: Callable[[], None]) -> None:
+    def __init__(self, collection: OpenCollection, samples: list[Sample]) -> None:
         super().__init__(f"keep {counted(len(samples), 'label')}")
-        self._kept, self._refresh = kept, refresh
-        self._sources = {sample.source for sample in samples}
+        self._confirm = partial(collection.confirm, [confirmation(sample) for sample in samples])
 
     def redo(self) -> None:
-        self._kept |= self._sources
-        self._refresh()
+        self._confirm(True)
 
     def undo(self) -> None:
-        self._kept -= self._sources
-        self._refresh()
+        self._confirm(False)
 
 
 class Review(QWidget):
@@ -59,7 +58,6 @@ class Review(QWidget):
         super().__init__()
         self._workspace, self._collection = workspace, workspace.collection
         self._reviewed: list[Sample] = []
-        self._kept: set[str] = set()  # files whose labels the user has confirmed
         self._job: Job | None = None
 
         self.gallery = _Queue()
@@ -116,7 +114,6 @@ class Review(QWidget):
         if self._job:
             self._job.cancel()
         self._reviewed, self.gallery.suspects = [], {}
-        self._kept.clear()
         self.pane.refill([])
 
     def _original(self, suspect: "Suspect") -> Sample | None:
@@ -124,16 +121,17 @@ class Review(QWidget):
         original = None if suspect.duplicate_of is None else self._reviewed[suspect.duplicate_of]
         return original if original and self._collection.holds(original) else None
 
-    def _is_open(self, suspect: "Suspect") -> bool:
+    def _is_open(self, confirmed: set[str], suspect: "Suspect") -> bool:
         sample = suspect.sample
-        settled = sample.source in self._kept or not self._collection.holds(sample)
+        settled = not self._collection.holds(sample) or confirmation(sample) in confirmed
         return not settled and (suspect.suggested != sample.label or self._original(suspect) is not None)
 
     def _refresh(self) -> None:
         if not self.isVisible():
             self.gallery.set_samples([])
             return
-        queue = [each.sample for each in islice(filter(self._is_open, self.gallery.suspects.values()), SHOWN)]
+        is_open = partial(self._is_open, set(self._collection.settings.confirmed))
+        queue = [each.sample for each in islice(filter(is_open, self.gallery.suspects.values()), SHOWN)]
         self.pane.refill(queue)
         more = " or more" if len(queue) == SHOWN else ""
         self.summary.setText(
@@ -186,4 +184,4 @@ class Review(QWidget):
                 self._collection.relabel(samples, label)
 
     def _keep(self) -> None:
-        self._collection.undo_stack.push(_Keep(self._kept, self.gallery.selection(), self._refresh))
+        self._collection.undo_stack.push(_Keep(self._collection, self.gallery.selection()))

@@ -168,7 +168,8 @@ class Gallery(QListView):
 
     def selected_runs(self) -> list[range]:
         """The selected rows. Qt's own list of them would take a second for 100,000."""
-        runs = (range(run.top(), run.bottom() + 1) for run in self.selectionModel().selection())
+        selection = self.selectionModel().selection()
+        runs = (range(run.top(), run.bottom() + 1) for run in map(selection.at, range(selection.count())))
         return sorted(runs, key=lambda run: run.start)
 
     def selection(self) -> list[Sample]:

@@ -6,6 +6,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from inklab.collection import Collection
+from inklab.collection.links import NOT_FOLLOWED
 from inklab.ink import Sample
 from inklab.wording import counted
 from inklab_app.jobs import Job
@@ -54,8 +55,11 @@ class Trash(QWidget):
             self._mirror = None
         self.pane.refill([])
         self.pane.empty.set_text("Reading the trash…")
-        if self.isVisible():
-            self._mirror = Mirror(Collection(self._collection.collection.trash_folder), self)
+        folder = self._collection.collection.trash_folder
+        if folder.is_symlink():
+            self.pane.empty.set_text("The trash is a link", f"{NOT_FOLLOWED.capitalize()}.")
+        elif self.isVisible():
+            self._mirror = Mirror(Collection(folder), self)
             self._mirror.changed.connect(self._show)
             self._look()
 

@@ -170,6 +170,15 @@ class OpenCollection(QObject):
         self._recent.remember(self.collection.folder, name)
         self.changed.emit()
 
+    def confirm(self, confirmations: Sequence[str], confirmed: bool) -> None:
+        """Add to `Settings.confirmed`, or take from it."""
+
+        def change(now: Settings) -> Settings:
+            others = set(now.confirmed).difference(confirmations)
+            return replace(now, confirmed=tuple(sorted(others.union(confirmations if confirmed else ()))))
+
+        self._attempt(partial(self._change_settings, change))
+
     def save(self, ink: Ink, label: str, device: str = "") -> Sample:
         """The sample is on disk when this returns. Raises InkError or OSError if it is not."""
         sample = self.collection.add(Sample(ink, label, self.writer, device, time.time()))

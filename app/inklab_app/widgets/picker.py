@@ -35,7 +35,8 @@ class Picker(QFrame):
         self.question = ElidedLabel(role="heading")
         self.field = QLineEdit(placeholderText="Find one, or type a new one")
         self.field.textChanged.connect(self._offer)
-        self.list = QListWidget(focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.list = QListWidget()
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setProperty("role", "bare")
         self.list.setSpacing(2)
@@ -63,7 +64,8 @@ class Picker(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
         if step and self.list.count():
-            self.list.setCurrentRow((self.list.currentRow() + step) % self.list.count())
+            row = self.list.currentRow()
+            self.list.setCurrentRow((row + step if row >= 0 else min(step, 0)) % self.list.count())
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             if item := self.list.currentItem():
                 self._take(item)

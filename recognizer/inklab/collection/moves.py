@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inklab.collection import names
+from inklab.collection.links import refuse_links
 from inklab.collection.survey import file_problem
 from inklab.errors import Cancelled, InkError
 from inklab.files import sync_folder
@@ -67,6 +68,7 @@ def _rename_all(planned: Sequence[Move], edit: Edit) -> None:
         target = Path(after.source)
         try:
             if target.parent not in folders:
+                refuse_links(target.parent)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 folders.add(target.parent)
             if os.path.lexists(target):
@@ -75,7 +77,7 @@ def _rename_all(planned: Sequence[Move], edit: Edit) -> None:
             Path(before.source).rename(target)
         except FileNotFoundError:
             edit.problems.append(InkError("something else has moved or removed it", before.source))
-        except OSError as error:
+        except (OSError, InkError) as error:
             edit.problems.append(file_problem(error, before.source))
         else:
             edit.moves.append(Move(before, after))

@@ -1,7 +1,7 @@
-"""What a collection holds besides samples: its label set, writers, sampling interval and target.
+"""What a collection holds besides samples: labels, writers, interval, target and review decisions.
 
 Each change is a new, uniquely named file that replaces the files it was read from. Where there are
-several, after two folders were copied together or two programs wrote at once, their labels and writers
+several, after two folders were copied together or two programs wrote at once, their lists
 add up, and the newest file gives the numbers.
 """
 
@@ -10,14 +10,18 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
 from inklab.collection import names
+from inklab.collection.links import refuse_links
 from inklab.errors import InkError
 from inklab.files import write_whole
+from inklab.ink import Sample
 
 DIGITS = tuple("0123456789")
 MAX_INTERVAL_MS = 1000
 MAX_TARGET = 10_000
+_LISTS = ("labels", "writers", "confirmed")
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Settings:
     writers: tuple[str, ...] = ()  # likewise
     interval_ms: int = 10
     target: int = 40  # samples wanted of each label from each writer
+    confirmed: tuple[str, ...] = ()  # `confirmation` of each sample that was reviewed and found right
 
     def __post_init__(self) -> None:
         for label in self.labels:
@@ -44,6 +49,11 @@ class Settings:
         return united(self.labels or usual, sorted(present))
 
 
+def confirmation(sample: Sample) -> str:
+    """Lapses if the ink or the label changes, and only then."""
+    return f"{sample.ink.digest:016x} {sample.label or ''}"
+
+
 def united(*groups: Iterable[str]) -> tuple[str, ...]:
     """Each text once, where it first appears."""
     return tuple(dict.fromkeys(text for group in groups for text in group))
@@ -57,6 +67,7 @@ def read_settings(collection: Path) -> tuple[Settings, list[InkError]]:
 
 def change_settings(collection: Path, change: Callable[[Settings], Settings]) -> Settings:
     folder = collection / names.SETTINGS
+    refuse_links(folder)
     current, used, _ = _read_all(folder)
     settings = change(current)
     folder.mkdir(parents=True, exist_ok=True)
@@ -74,14 +85,15 @@ def _read_all(folder: Path) -> tuple[Settings, list[Path], list[InkError]]:
     merged, used, problems = Settings(), [], []
     for path in sorted(folder.glob("[!.]*.json")):
         try:
+            refuse_links(path)
             newer = _parse(path.read_bytes())
         except (OSError, ValueError, TypeError, RecursionError) as error:
-            if isinstance(error, FileNotFoundError) and not path.is_symlink():
+            if isinstance(error, FileNotFoundError):
                 return _read_all(folder)  # Another program has just replaced it.
             problems.append(InkError(f"these settings cannot be used ({error})", path))
             continue
-        labels, writers = united(merged.labels, newer.labels), united(merged.writers, newer.writers)
-        merged = replace(newer, labels=labels, writers=writers)
+        lists: dict[str, Any] = {name: united(getattr(merged, name), getattr(newer, name)) for name in _LISTS}
+        merged = replace(newer, **lists)
         used.append(path)
     return merged, used, problems
 
@@ -89,6 +101,6 @@ def _read_all(folder: Path) -> tuple[Settings, list[Path], list[InkError]]:
 def _parse(content: bytes) -> Settings:
     stored = dict(json.loads(content))
     known = {field.name: stored[field.name] for field in fields(Settings) if field.name in stored}
-    for name in ("labels", "writers"):
-        known[name] = tuple(known.get(name, ()))
+    for name in _LISTS:
+        known[name] = tuple(map(str, known.get(name, ())))
     return Settings(**known)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from inklab.collection import names
 from inklab.collection.index import read_index, update_index
 from inklab.collection.intake import write_all
+from inklab.collection.links import refuse_links
 from inklab.collection.moves import Edit, Move, carry_out, placed
 from inklab.collection.settings import Settings, change_settings, read_settings, united
 from inklab.collection.survey import Survey, label_folders, survey
@@ -78,6 +79,7 @@ class Collection:
         return found
 
     def trash(self, progress: Progress = silent) -> Contents:
+        refuse_links(self.trash_folder)
         return Collection(self.trash_folder).load(progress)
 
     def add(self, sample: Sample) -> Sample:
@@ -150,20 +152,25 @@ class Collection:
 
     def _shelf(self, label: str | None) -> Path:
         """The folder for new samples of a label."""
-        if label is None:
-            return self.folder / names.UNLABELLED
+        shelf = self.folder / (
+            names.UNLABELLED if label is None else f"{names.LABELLED}/{self._spell(label)}"
+        )
+        refuse_links(shelf)
+        return shelf
+
+    def _spell(self, label: str) -> str:
         name = names.folder_name(label)
         # Where case is ignored, a folder `A` that someone made by hand would swallow the label `a`.
         if not name.isdigit():
             others = (entry.name for entry in label_folders(self.folder) if entry.name != name)
             if name in map(str.lower, others):
                 name = names.respell(name)
-        return self.folder / names.LABELLED / name
+        return name
 
     def _listing(self) -> Iterable[tuple[str, list[str]]]:
         """Each label folder's label and file names."""
         for entry in label_folders(self.folder):
-            if entry.is_dir():
+            if entry.is_dir(follow_symlinks=False):
                 files = (path.name for path in Path(entry).iterdir())
                 yield names.label_of(entry.name), [file for file in files if not names.is_litter(file)]
 

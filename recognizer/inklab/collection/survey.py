@@ -5,11 +5,12 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from stat import S_ISREG
+from stat import S_ISLNK, S_ISREG
 
 import numpy as np
 
 from inklab.collection import names
+from inklab.collection.links import NOT_FOLLOWED, refuse_links
 from inklab.errors import InkError
 from inklab.formats import stroke_csv
 from inklab.ink import Ink, Sample
@@ -63,8 +64,8 @@ def label_folders(root: Path) -> list[os.DirEntry[str]]:
         return []
 
 
-def file_problem(error: OSError, path: str | Path) -> InkError:
-    return InkError(error.strerror or str(error), path)
+def file_problem(error: OSError | InkError, path: str | Path) -> InkError:
+    return InkError(error.cause if isinstance(error, InkError) else error.strerror or str(error), path)
 
 
 def _shelves(root: Path, problems: dict[str, InkError]) -> Iterator[tuple[str, str | None]]:
@@ -86,12 +87,13 @@ def _stamps(folder: str, problems: dict[str, InkError]) -> dict[str, int]:
     now = time.time_ns()
     long_ago = now - _WHOLE_SECONDS_TICK_NS
     try:
+        refuse_links(Path(folder))
         with os.scandir(folder) as entries:
             for entry in entries:
                 if names.is_litter(entry.name):
                     continue
                 try:
-                    status = entry.stat()
+                    status = entry.stat(follow_symlinks=False)
                 except OSError:
                     stamps[entry.path] = UNSETTLED  # Reading it will tell what is wrong.
                     continue
@@ -102,7 +104,7 @@ def _stamps(folder: str, problems: dict[str, InkError]) -> dict[str, int]:
                     stamps[entry.path] = UNSETTLED
     except FileNotFoundError:
         pass
-    except OSError as error:
+    except (OSError, InkError) as error:
         problems[folder] = file_problem(error, folder)
     return stamps
 
@@ -131,8 +133,10 @@ def _read(path: str, label: str | None, earlier: Sample | None, found: Survey) -
 
 
 def _content(file: Path) -> bytes:
-    status = file.stat()
+    status = file.lstat()
     size = status.st_size
+    if S_ISLNK(status.st_mode):
+        raise InkError(NOT_FOLLOWED)
     if not S_ISREG(status.st_mode):
         raise InkError("a label's folder may hold only sample files")
     if size > MAX_FILE_BYTES:
