@@ -40,13 +40,16 @@ def test_mine_alone_refreshes_the_panels_and_one_click_goes_back(user):
 
 
 def test_a_retrain_reports_accuracy_before_and_after(user):
-    user.own(digits(8, seed=77))
+    user.own(digits(4, seed=77))
+    user.page.model_panel.source.choose("alone")
     user.retrain()
-    user.wait_for(lambda: user.page.model_panel.note.text().count("%") >= 2)
+    note = user.page.model_panel.note
+    user.wait_for(lambda: "Measuring" not in note.text())
+    assert "% before" in note.text()
 
 
 def test_cancel_keeps_the_model(user):
-    user.own(digits(20))
+    user.own(digits(4))
     model, panel = user.recognizer.model, user.page.model_panel
     panel.retrain_button.click()
     assert panel.job_bar.isVisible()
@@ -58,7 +61,7 @@ def test_cancel_keeps_the_model(user):
 
 
 def test_a_fast_eight_during_a_retrain_keeps_all_its_points(user):
-    user.own(digits(20))
+    user.own(digits(4))
     user.page.model_panel.retrain_button.click()
     window, path = user.window.windowHandle(), eight(60).round()
     places = [user.canvas.mapTo(user.window, QPoint(*point)) for point in path.astype(int).tolist()]

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMenu, QWidget
 
 from inklab_app import theme
 from inklab_app.shell.failures import log_path, report_failures
@@ -21,15 +21,13 @@ def test_every_page_opens_from_the_keyboard_and_no_shortcut_is_taken_twice(user)
     window = user.window
     for number, name in enumerate(PAGES, 1):
         user.press(str(number), CTRL)
-        page = window.pages.current
-        assert type(page).__name__ == f"{name}Page"
-        actions = [
-            *page.findChildren(QAction),
-            *window.menuBar().findChildren(QAction),
-            *window.pages.actions(),
+        assert type(window.pages.current).__name__ == f"{name}Page"
+        owners = [
+            each for each in window.findChildren(QWidget) if each.isVisible() or isinstance(each, QMenu)
         ]
-        live = [each for each in actions if each.parent().isVisible() or not page.isAncestorOf(each.parent())]
-        keys = Counter(each.shortcut().toString() for each in live)
+        keys = Counter(
+            each.shortcut().toString() for each in {each for owner in owners for each in owner.actions()}
+        )
         assert [key for key, uses in keys.items() if key and uses > 1] == []
 
 

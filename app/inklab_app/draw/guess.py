@@ -42,7 +42,7 @@ class Guess(QWidget):
 
     def show_result(self, result: Result, labels: Sequence[str], pen_down: bool) -> None:
         if not result.rejected:
-            self.show_text(result.label, f"{percent(result.probability)} sure")
+            self.show_text(result.label, percent(result.probability) + (" so far" if pen_down else " sure"))
         elif pen_down:  # Half of a digit is not one either, but saying so would be no help.
             self.show_text(result.label, "so far", "muted")
         else:

@@ -92,5 +92,5 @@ class ModelPanel(Card):
 
     def _advice(self) -> str:
         if samples := self._collection.counts.total():
-            return f"Retrain learns from this collection's {counted(samples, 'sample')}."
+            return f"Retrain uses your {counted(samples, 'sample')}."
         return "Save a few samples, then retrain to teach it your hand."
