@@ -62,7 +62,6 @@ class CollectPage(QWidget):
         splitter = QSplitter(childrenCollapsible=False, handleWidth=theme.GAP)
         splitter.addWidget(self._seat)
         splitter.addWidget(card)
-        splitter.setStretchFactor(0, 1)
         splitter.setSizes(SIZES)
         controls = self.collection_button, self.writer_button, self.pause
         header = row(*controls, None, action_button(self.present, role=""))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDateEdit,
     QFormLayout,
+    QScrollArea,
     QSizePolicy,
     QStackedWidget,
     QToolButton,
@@ -21,7 +22,7 @@ from inklab_app import theme
 from inklab_app.samples.replay import Replay
 from inklab_app.samples.thumbnails import Gallery, facts
 from inklab_app.state.open_collection import OpenCollection
-from inklab_app.widgets import Card, ElidedLabel, EmptyState, action_button, muted, row
+from inklab_app.widgets import Card, ElidedLabel, EmptyState, action_button, column, muted, row
 
 CARD_WIDTH = 280
 HEADINGS = ("Label", "Writer", "Device", "Recorded", "Ink", "File")
@@ -44,8 +45,13 @@ class Pane(QStackedWidget):
         form.setHorizontalSpacing(theme.GAP)
         for heading, value in self.facts.items():
             form.addRow(muted(heading), value)
-        self.card = Card("", self.headline, self.replay, form, None)
-        self.card.body.setStretchFactor(self.replay, 100)
+        details, layout = QWidget(), column(self.replay, form, None, spacing=theme.SMALL_GAP)
+        layout.setStretchFactor(self.replay, 100)
+        details.setLayout(layout)
+        scroller = QScrollArea(widgetResizable=True)  # On a low screen the buttons stay in sight.
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(details)
+        self.card = Card("", self.headline, scroller)
         self.card.setFixedWidth(CARD_WIDTH)
         self._full = QWidget()
         self._full.setLayout(row(gallery, self.card, spacing=theme.GAP))
