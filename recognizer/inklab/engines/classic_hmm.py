@@ -15,10 +15,8 @@ from inklab.glyph import Glyph
 from inklab.kernels.lanes import Doubles, Flags, Floats, Indices
 from inklab.progress import Progress
 
-MOST_ITERATIONS = (
-    200  # The gain is a sum over samples, so a large set creeps on long after it has settled.
-)
-# Neighbouring steps repeat each other's evidence, so a drawing counts as this many symbols whatever its length.
+MOST_ITERATIONS = 200  # The gain is a sum over samples, so a large set creeps on long after it has settled.
+# Neighbouring steps repeat each other's evidence, so a drawing of any length counts as this many symbols.
 EVIDENCE = 8.0
 
 
@@ -82,11 +80,9 @@ class ClassicHmm(Engine):
         """How much likelier each model makes the symbols than chance does, in logarithms."""
         lists = PointLists(batch.inks)
         sequences = direction_symbols(lists.block_means(self.length + 1), self.symbols)
-        scores = EVIDENCE * (
-            self._panel.likelihoods(sequences) / self.length + np.float32(np.log(self.symbols))
-        )
+        scores = EVIDENCE * (self._panel.likelihoods(sequences) / self.length + np.log(self.symbols))
         scores[lists.are_dots] = -EVIDENCE  # A dot has no direction for any model to explain.
-        return scores
+        return scores.astype(np.float32)
 
     def nearest(self, batch: Batch) -> int:
         return int(self.scores(batch)[0].argmax())

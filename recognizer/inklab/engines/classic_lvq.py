@@ -98,7 +98,7 @@ class ClassicLvq(Engine):
             rows, (members, codebook) = np.flatnonzero(counts == count), self.consulted(count)
             labels = np.unique(self.owners[members])
             distances[rows[:, None], labels] = codebook.distances(sequences[rows]) / self.points
-        return -TEMPERATURE * np.log((distances + NOISE) / (STRANGE + NOISE))
+        return (TEMPERATURE * np.log((STRANGE + NOISE) / (distances + NOISE))).astype(np.float32)
 
     def nearest(self, batch: Batch) -> int:
         members, codebook = self.consulted(len(batch.inks[0].ends))

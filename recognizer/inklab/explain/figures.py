@@ -1,0 +1,139 @@
+"""What an explanation is made of. These say what to show; `plots` decides how it looks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inklab.result import Result
+
+Numbers = NDArray[Any]
+Tone = Literal["ink", "accent", "muted", "faint"] | int
+"""A role, or the number of a group that needs a colour of its own."""
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A path of the pen, y down."""
+
+    points: Numbers  # (n, 2)
+    lifts: NDArray[np.bool_] | None = None  # (n - 1,): the steps made in the air
+    tone: Tone = "ink"
+    groups: Sequence[int] | None = None  # for each point: its tone, and that of the step that leads to it
+    width: float = 1
+    beads: bool = False  # Every point is marked.
+    directed: bool = True  # It starts at a ring and ends in an arrow.
+
+
+@dataclass(frozen=True)
+class Links:
+    starts: Numbers  # (n, 2)
+    ends: Numbers
+    tone: Tone = "muted"
+    arrows: bool = False
+
+
+@dataclass(frozen=True)
+class Clouds:
+    centres: Numbers  # (n, 2); the i-th has the tone of group i
+    spreads: Numbers
+
+
+@dataclass(frozen=True)
+class Notes:
+    """Short texts. One that would cover an earlier one is left out."""
+
+    points: Numbers
+    texts: Sequence[str]
+
+
+Mark = Trace | Links | Clouds | Notes
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """Marks that share one scale in x and y. Later ones lie on top."""
+
+    marks: Sequence[Mark]
+    title: str = ""
+    bounds: Numbers | None = None  # further points to keep in view, so that an animation holds still
+
+
+@dataclass(frozen=True)
+class Picture:
+    shades: Numbers  # (rows, columns) from 0 to 1
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    names: Sequence[str]
+
+    @classmethod
+    def counting(cls, title: str, count: int, first: int = 1) -> "Axis":
+        return cls(title, [str(first + each) for each in range(count)])
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    shades: Numbers  # (rows, columns) from 0 to 1, or NaN where there is nothing to show
+    rows: Axis
+    columns: Axis
+    scale: tuple[str, str]  # what the shades 0 and 1 stand for
+    path: Numbers | None = None  # (n, 2): column and row
+    rows_are_groups: bool = False
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Series:
+    values: Numbers
+    tone: Tone = "accent"
+    name: str = ""  # written at its peak
+
+
+@dataclass(frozen=True)
+class Chart:
+    x: Numbers  # rising, in units whose whole numbers make good ticks
+    series: Sequence[Series]
+    x_title: str = ""
+    title: str = ""
+    shares: bool = False  # The values run from 0 to 1 and are shown as percentages.
+    cursor: int | None = None  # an index into x
+
+
+Plot = Sketch | Picture | HeatMap | Chart
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    caption: str  # one sentence
+    frames: Sequence[Sequence[Plot]]  # The plots of a frame are shown together. A still has one frame.
+    breadth: int = 1  # its share of a row of figures
+
+    @classmethod
+    def still(cls, title: str, caption: str, *plots: Plot) -> "Figure":
+        return cls(title, caption, [plots])
+
+    def at(self, step: int) -> Sequence[Plot]:
+        return self.frames[min(step, len(self.frames) - 1)]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    engine: str  # whose colour it wears
+    summary: str
+    figures: Sequence[Figure]
+    steps: Sequence[str] = ()  # a few words on each frame of its animated figures
+
+
+@dataclass(frozen=True)
+class Explanation:
+    result: Result
+    label: str  # the one explained
+    sections: Sequence[Section]

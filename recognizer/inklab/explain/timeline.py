@@ -1,0 +1,96 @@
+"""What the model would have answered had the pen stopped earlier."""
+
+from bisect import bisect_right
+from dataclasses import replace
+
+import numpy as np
+
+from inklab.evaluation.plots import shortened
+from inklab.explain.case import Case, chance, quoted
+from inklab.explain.figures import Chart, Figure, Numbers, Section, Series, Sketch, Tone, Trace
+from inklab.ink import Ink
+from inklab.progress import Progress
+from inklab.result import COMBINED
+
+MOMENTS = 50
+NAMED_RIVALS, MOST_RIVALS = 5, 30  # by their peaks; the rest would be lost on the floor of the chart
+WORTH_A_NAME = 0.15
+
+
+def timeline(case: Case, titles: dict[str, str], progress: Progress) -> Section:
+    """`titles` names each engine."""
+    model, parts = case.model, beginnings(case.ink, MOMENTS)
+    readers = [COMBINED, *model.engines] if len(model.engines) > 1 else [COMBINED]
+    odds = np.empty((len(readers), MOMENTS, len(model.labels)))
+    for moment, part in enumerate(parts):
+        progress(moment / MOMENTS, "Replaying the drawing")
+        odds[:, moment] = [model.verdict([part], reader).probabilities[0] for reader in readers]
+
+    peaks = odds.max(axis=1)
+    ranked = np.argsort(-(peaks[0] + peaks.max(axis=0)), kind="stable").tolist()
+    rivals = [each for each in ranked if each != case.label][:MOST_RIVALS]
+    percents = np.arange(1, MOMENTS + 1) * 100 / MOMENTS
+
+    def chart(table: Numbers, title: str, x_title: str) -> Chart:
+        series = []
+        for rank, rival in reversed(list(enumerate(rivals))):
+            named = rank < NAMED_RIVALS and table[:, rival].max() >= WORTH_A_NAME
+            tone: Tone = rank if named else "faint"
+            series.append(Series(table[:, rival], tone, shortened(model.labels[rival]) if named else ""))
+        series.append(Series(table[:, case.label], "accent", shortened(model.labels[case.label])))
+        return Chart(percents, series, x_title, title, shares=True)
+
+    def swept(charts: list[Chart]) -> list[list[Chart]]:
+        return [[replace(each, cursor=moment) for each in charts] for moment in range(MOMENTS)]
+
+    whole = replace(case.trace(case.ink.points), tone="faint", directed=False)
+    drawn: list[Trace] = [replace(case, ink=part).trace(part.points) for part in parts]
+    figures = [
+        Figure(
+            "The drawing so far",
+            "Move the slider, or press Play, to stop the pen at any point.",
+            [[Sketch([whole, each])] for each in drawn],
+            breadth=3,
+        ),
+        Figure(
+            "Likelihood of each label",
+            f"Each line is what a label would get if the drawing ended there; the thick one is {case.name}.",
+            swept([chart(odds[0], "", "Ink drawn, %")]),
+            breadth=5,
+        ),
+    ]
+    if charts := [chart(table, titles[name], "") for name, table in zip(readers[1:], odds[1:], strict=True)]:
+        caption = "The engines make up their minds at different moments."
+        figures.append(Figure("By engine", caption, swept(charts), breadth=4))
+    steps = [
+        f"{percent:.0f}% drawn: {quoted(model.labels[row.argmax()])} leads with {chance(row.max())}"
+        for percent, row in zip(percents, odds[0], strict=True)
+    ]
+    return Section("Along the stroke", COMBINED, _summary(case, odds[0], percents), figures, steps)
+
+
+def beginnings(ink: Ink, count: int) -> list[Ink]:
+    """The ink cut off after each of `count` equal lengths of it, so that the last is all of it."""
+    steps = np.hypot(*np.diff(ink.points, axis=0).T)
+    steps[np.array(ink.ends[:-1], np.int64) - 1] = 0
+    reached = np.append(0, steps.cumsum())
+    parts = []
+    for length in reached[-1] * np.arange(1, count) / count:
+        last = int(np.searchsorted(reached, length))
+        points = ink.points[: last + 1].copy()
+        if last:
+            points[last] -= (points[last] - points[last - 1]) * (reached[last] - length) / steps[last - 1]
+        parts.append(Ink(points, (*ink.ends[: bisect_right(ink.ends, last)], last + 1)))
+    return [*parts, ink]
+
+
+def _summary(case: Case, odds: Numbers, percents: Numbers) -> str:
+    leads = odds.argmax(axis=1) == case.label
+    if leads.all():
+        return f"{case.name} leads from the start."
+    if leads[-1]:
+        settled = percents[np.flatnonzero(~leads)[-1] + 1]
+        return f"{case.name} takes the lead for good once {settled:.0f}% of the ink is drawn."
+    peak = odds[:, case.label].argmax()
+    best = chance(odds[peak, case.label])
+    return f"{case.name} does best, with {best}, when {percents[peak]:.0f}% of the ink is drawn."

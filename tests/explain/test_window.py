@@ -1,0 +1,132 @@
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+import inklab
+from inklab import synthetic
+from inklab_app.explain import ExplainWindow
+from inklab_app.state.workspace import Workspace
+
+PATIENCE_MS = 60_000  # With an empty cache the kernels compile first.
+
+
+@pytest.fixture
+def workspace(qtbot):
+    workspace = Workspace()
+    yield workspace
+    workspace.close()
+
+
+@pytest.fixture
+def window(qtbot, workspace, inks):
+    window = ExplainWindow(workspace)
+    qtbot.addWidget(window)
+    window.show_ink(inks["2"])
+    window.show()
+    assert window.empty.isVisible()
+    assert not window.busy  # Nothing may run before the kernels are compiled.
+    workspace.start()
+    qtbot.waitUntil(lambda: window.explanation is not None, timeout=PATIENCE_MS)
+    return window
+
+
+@pytest.fixture
+def use(qtbot, workspace, window, tmp_path):
+    def use(model):
+        qtbot.waitUntil(lambda: not workspace.recognizer.busy)
+        model.save(tmp_path / "model")
+        with qtbot.waitSignal(workspace.recognizer.changed, timeout=PATIENCE_MS):
+            workspace.recognizer.use(tmp_path / "model")
+        qtbot.waitUntil(lambda: not window.busy)
+
+    return use
+
+
+def tabs(window):
+    return [window.tabs.tabText(index) for index in range(window.tabs.count())]
+
+
+def pixels(card):
+    return card.view.grab().toImage()
+
+
+def test_it_waits_for_the_model_and_then_paints_every_figure(window):
+    assert window.verdict.text() == "Read as “2”"
+    assert tabs(window) == ["Preparation", "HMM", "LVQ", "Shape", "Along the stroke"]
+    for index, section in enumerate(window.explanation.sections):
+        window.tabs.setCurrentIndex(index)
+        assert [card.title.text() for card in window.view.shown] == [each.title for each in section.figures]
+        for card in window.view.shown:
+            assert card.isVisible()
+            assert len(set(bytes(pixels(card).constBits()))) > 20
+
+
+def test_any_label_can_be_typed_and_the_tab_stays(qtbot, window):
+    window.tabs.setCurrentIndex(2)
+    qtbot.keyClicks(window.labels, "7")
+    qtbot.waitUntil(lambda: window.explanation.label == "7")
+    assert window.tabs.currentIndex() == 2
+    assert "“7”" in window.view.shown[0].caption.text()
+    assert "prefers “2”" in window.summary.text()
+
+
+def test_only_the_latest_ink_is_shown(qtbot, window, inks):
+    for label in "358":
+        window.show_ink(inks[label])
+    qtbot.waitUntil(lambda: not window.busy)
+    assert window.explanation.label == "8"
+
+
+def test_the_slider_and_play_replay_the_drawing(qtbot, window):
+    window.tabs.setCurrentIndex(4)
+    player, card = window.view.player, window.view.shown[0]
+    whole = pixels(card)
+    qtbot.keyClick(player.slider, Qt.Key.Key_Home)
+    assert player.moment.text().startswith("2% drawn")
+    assert pixels(card) != whole
+    player.slider.setValue(player.slider.maximum() - 3)
+    player.play.trigger()
+    assert player.play.text() == "Pause"
+    qtbot.waitUntil(lambda: player.play.text() == "Play")
+    assert player.moment.text().startswith("100% drawn: “2”")
+
+
+def test_a_figure_can_be_shown_alone(window):
+    card = window.view.shown[3]
+    card.zoom.trigger()
+    assert window.view.shown == [card]
+    card.zoom.trigger()
+    assert len(window.view.shown) == 5
+
+
+def test_it_follows_the_model(window, use, models):
+    use(models["classic-hmm"])
+    assert tabs(window) == ["Preparation", "Classic HMM", "Along the stroke"]
+
+
+def test_a_hundred_labels_show_as_typed_and_a_lost_label_gives_way_to_the_guess(window, use, inks):
+    window.show_ink(inks["2"], "7")
+    samples = [inklab.Sample(each.ink, f"<b>&{i}") for i, each in enumerate(synthetic.digits(10))]
+    use(inklab.train(samples, preset="classic-lvq", settings={"epochs": 0}))
+    assert window.labels.count() == 100
+    assert window.labels.currentText().startswith(window.explanation.result.label)
+    assert "<b>&" in window.verdict.text()
+
+
+def save(window, menu_item, path):
+    window.view.shown[0].save_menu.actions()[menu_item].trigger()
+    (dialog,) = (each for each in window.findChildren(QFileDialog) if each.isVisible())
+    dialog.fileSelected.emit(str(path))
+    dialog.close()
+
+
+def test_figures_are_saved_as_png_and_svg_and_a_failure_is_told(window, tmp_path):
+    save(window, 0, tmp_path / "figure.png")
+    save(window, 1, tmp_path / "figure.svg")
+    with Image.open(tmp_path / "figure.png") as image:
+        assert image.convert("L").getextrema()[0] < 60
+    assert "Recorded points" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
+    assert window.message.text() == "Saved figure.svg."
+    save(window, 1, tmp_path / "figure.svg" / "inside.svg")
+    assert window.complaint.isVisible()
