@@ -13,6 +13,7 @@ Points = NDArray[np.float64]
 Style = list[list[Points]]  # strokes, each a list of runs of control points from corner to corner
 
 COMMON_STYLES = 4  # The simulated writers keep to the first few styles of each digit.
+LOOSENESS = 1.5  # Copies to train on stray further from their templates than a writer does.
 HEIGHT = 240  # pixels
 INTERVAL_MS = 10
 SPEED = 0.7  # pixels a millisecond
@@ -48,7 +49,7 @@ def every_style(copies: int, seed: int = 0) -> list[Sample]:
     for label, choices in styles().items():
         for style in choices:
             for copy in range(copies):
-                strokes = _write(style, rng.normal(0.06, 0.12), rng)
+                strokes = _write(style, rng.normal(0.06, 0.12), rng, LOOSENESS)
                 if copy % 3 == 2:
                     strokes = [_by_mouse(stroke[:, :2], rng) for stroke in strokes]
                 samples.append(Sample(strokes, label, "synthetic", "synthetic"))
@@ -63,14 +64,23 @@ def _runs(stroke: str) -> list[Points]:
     return runs
 
 
-def _write(style: Style, slant: float, rng: np.random.Generator) -> list[Points]:
+def _write(style: Style, slant: float, rng: np.random.Generator, looseness: float = 1) -> list[Points]:
     """Rows of x, y and milliseconds."""
-    transform = np.array([[np.exp(rng.normal(0, 0.12)), 0], [-slant - rng.normal(0, 0.04), 1]]) * HEIGHT / 100
+    transform = (
+        np.array(
+            [
+                [np.exp(rng.normal(0, 0.12 * looseness)), rng.normal(0, 0.04 * looseness)],
+                [-slant - rng.normal(0, 0.04), 1],
+            ]
+        )
+        * HEIGHT
+        / 100
+    )
     strokes, clock = [], 0.0
     for runs in style:
         pieces: list[Points] = []
         for run in runs:
-            controls = (run + rng.normal(0, 2.2, run.shape)) @ transform
+            controls = (run + rng.normal(0, 2.2 * looseness, run.shape)) @ transform
             if pieces:
                 controls[0] = pieces[-1][-1]
             pieces.append(_glide(controls))

@@ -15,7 +15,7 @@ from inklab.kernels.outline import MAX_STEPS, outline
 CHUNK = 512  # drawings: enough to make Python's share small, and few enough to stay in the cache
 PATH_POINTS = 28
 PT = np.array([0.3, 0.35, 0.28, 0.35, 1.0])
-ST = np.array([0.3, 0.6, 0.38, 0.2, 0.15])
+ST = np.array([0.7, 0.7, 0.32, 0.06, 0.15])
 
 
 def grid(side, extent, count):

@@ -7,13 +7,13 @@ from inklab.kernels.bend import bend
 from inklab.kernels.lanes import Floats, Indices
 
 # Standard deviations. Lengths are in drawing sizes.
-ROTATION = 0.1  # radians
-SHEAR = 0.14
+ROTATION = 0.07  # radians
+SHEAR = 0.16
 STRETCH = 0.14  # of the logarithm of the aspect ratio
-WARP = 0.2  # of the curved terms, which make one part larger than another
+WARP = 0.13  # of the curved terms, which make one part larger than another
 STROKE_SHIFT = 0.03
-WOBBLE = 0.015
-TRIM = 1.0  # outline steps lost at either end of a stroke
+WOBBLE = 0.018
+TRIM = 0.7  # outline steps lost at either end of a stroke
 REORDERED = 0.2  # the share of copies with their strokes shuffled
 REVERSED = 0.35  # the share of those strokes that then run backwards
 

@@ -6,7 +6,7 @@ from inklab.kernels import dense, lanes
 from inklab.kernels.lanes import WIDTH, Doubles, Floats
 from inklab.progress import Progress
 
-SMOOTHNESS = 0.1  # the ridge penalty on the function's norm
+SMOOTHNESS = 0.4  # the ridge penalty on the function's norm
 ROUNDING = 3e-7  # for each row: a plain ridge that outweighs single precision's errors
 ROWS_AT_ONCE = 4096
 

@@ -12,20 +12,18 @@ from inklab.engines.clusters import cluster_by_label
 from inklab.engines.engine import Adaptable, expect, expect_every_label
 from inklab.engines.lesson import Lesson, Varied
 from inklab.engines.radial import Basis, Matrix
-from inklab.engines.scribbles import scribbles
+from inklab.engines.scribbles import scribbles, struck_through
 from inklab.glyph import Glyph
 from inklab.kernels.lanes import Flags, Floats, Indices
 from inklab.kernels.views import MAPS, ORIENTATIONS
 from inklab.progress import Progress
 
-DIMENSIONS = 94
-WHITENING, WHITENING_FLOOR = 0.8, 0.3
-SPREAD = 0.6  # the mean squared length of a projected sample, which sets how far a centre reaches
+DIMENSIONS = 78
+WHITENING, WHITENING_FLOOR = 0.35, 0.3
+SPREAD = 0.5  # the mean squared length of a projected sample, which sets how far a centre reaches
 CENTRES = 1300
 ROWS_PER_CENTRE = 5
-SCRIBBLES = 0.1
-MOST_SCRIBBLES = 3000
-SCRIBBLE_CENTRES = 150
+JUNK_SHARE, MOST_JUNK, JUNK_CENTRES = 0.15, 5000, 200
 PAIRS = 4000
 ANCHORS = 2
 PICTURES = 4  # for each label
@@ -50,11 +48,11 @@ class Shape(Adaptable):
         rng, varied = lesson.random(cls.name), lesson.varied
         projection = _projection(varied, rng)
         points = _project(varied.batch, Matrix(projection))
-        junk = _project(
-            scribbles(min(int(SCRIBBLES * len(points)) + 50, MOST_SCRIBBLES), rng), Matrix(projection)
-        )
-        junk_centres = cluster_by_label(junk, np.zeros(len(junk), np.int64), SCRIBBLE_CENTRES, 1, rng)[0]
-        basis = Basis(np.vstack([_centres(points, varied.labels, rng), junk_centres]))
+        half = min(int(JUNK_SHARE * len(points)), MOST_JUNK) // 2 + 1
+        both = Batch.join([scribbles(half, rng), struck_through(lesson.inks, half, rng)])
+        junk = _project(both, Matrix(projection))
+        junk_centres = _centres(junk, np.zeros(len(junk), np.int64), JUNK_CENTRES, rng)
+        basis = Basis(np.vstack([_centres(points, varied.labels, CENTRES, rng), junk_centres]))
         weights = _fit(basis, points, _one_hot(lesson), junk, progress)
         return cls(projection, basis.centres, weights, *_styles(varied, rng))
 
@@ -69,7 +67,7 @@ class Shape(Adaptable):
         errors = _one_hot(lesson)
         for start in range(0, len(points), CHUNK):
             errors[start : start + CHUNK] -= self._basis(points[start : start + CHUNK]) @ weights
-        basis = Basis(_centres(points, varied.labels, rng))
+        basis = Basis(_centres(points, varied.labels, CENTRES, rng))
         corrections = _fit(basis, points, errors, np.tile(self.centres, (ANCHORS, 1)), progress)
         styles, owners = _styles(varied, rng)
         return type(self)(
@@ -152,8 +150,8 @@ def _project(batch: Batch, projection: Matrix) -> Floats:
     )
 
 
-def _centres(points: Floats, labels: Indices, rng: np.random.Generator) -> Floats:
-    count = min(CENTRES, len(points) // ROWS_PER_CENTRE) // len(np.unique(labels))
+def _centres(points: Floats, labels: Indices, most: int, rng: np.random.Generator) -> Floats:
+    count = min(most, len(points) // ROWS_PER_CENTRE) // len(np.unique(labels))
     return cluster_by_label(points, labels, max(count, 4), 1, rng)[0]
 
 

@@ -1,0 +1,165 @@
+"""Every accuracy figure in docs/accuracy.md: python benchmarks/accuracy.py [PART...]"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from corpora import STRANGERS, corpus
+from habits import HABITS
+
+import inklab
+from inklab import Model, Sample
+
+Split = tuple[list[Sample], list[Sample]]
+ENGINE_SETS = (("hmm",), ("lvq",), ("shape",), ("lvq", "shape"), ("hmm", "shape"), ("hmm", "lvq", "shape"))
+
+
+def by_writer(samples: list[Sample]) -> list[list[Sample]]:
+    return [
+        [each for each in samples if each.writer == writer] for writer in sorted({s.writer for s in samples})
+    ]
+
+
+def five_folds(samples: list[Sample]) -> Iterator[Split]:
+    fold_of = {
+        writer: index % 5 for index, writer in enumerate(sorted({sample.writer for sample in samples}))
+    }
+    for fold in range(5):
+        yield (
+            [s for s in samples if fold_of[s.writer] != fold],
+            [s for s in samples if fold_of[s.writer] == fold],
+        )
+
+
+def five_drawers(samples: list[Sample]) -> Iterator[Split]:
+    yield [s for s in samples if int(s.writer[-2:]) <= 5], [s for s in samples if int(s.writer[-2:]) > 5]
+
+
+def own(samples: list[Sample], count: int) -> Iterator[Split]:
+    """For each writer: their first `count` samples of each label, and their others."""
+    for written in by_writer(samples):
+        seen: Counter[str | None] = Counter()
+        split: Split = ([], [])
+        for sample in written:
+            seen[sample.label] += 1
+            split[seen[sample.label] > count].append(sample)
+        yield split
+
+
+def errors(model: Model, samples: list[Sample]) -> int:
+    return sum(r.label != s.label for r, s in zip(model.recognize_many(samples), samples, strict=True))
+
+
+def calibration_error(results: list[inklab.Result], samples: list[Sample]) -> float:
+    """The expected calibration error over 15 equal bins of the best guess's probability."""
+    claimed = np.array([result.probability for result in results])
+    right = np.array([result.label == sample.label for result, sample in zip(results, samples, strict=True)])
+    bins = np.minimum(claimed * 15, 14).astype(int)
+    return float(np.abs(np.bincount(bins, claimed - right)).sum() / len(samples))
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def tasks() -> None:
+    def trained(splits: Iterator[Split]) -> Iterator[tuple[Model, list[Sample]]]:
+        return ((inklab.train(training), test) for training, test in splits)
+
+    starter = inklab.load_model()
+    header(
+        "Task", "Tested", "Best peer", "Goal", *map("+".join, ENGINE_SETS[:-1]), "combined", "Rejected", "ECE"
+    )
+    for name, peer, goal, runs in (
+        ("strangers: digilets-digits", 25, 6, [(starter, corpus("digilets-digits"))]),
+        ("strangers: mouse-digits", 13, 6, [(starter, corpus("mouse-digits"))]),
+        ("strangers: crohme-digits", 61, 26, [(starter, corpus("crohme-digits"))]),
+        ("5-fold: pendigits", 120, 12, trained(five_folds(corpus("pendigits")))),
+        ("5-fold: digilets-letters", 355, 175, trained(five_folds(corpus("digilets-letters")))),
+        ("5-fold: mmg-gestures", 212, 5, trained(five_folds(corpus("mmg-gestures")))),
+        ("5 drawers: omniglot", 293, 70, trained(five_drawers(corpus("omniglot")))),
+        ("own 3: pendigits", 41, 15, trained(own(corpus("pendigits"), 3))),
+        ("own 2: digilets-letters", 57, 28, trained(own(corpus("digilets-letters"), 2))),
+    ):
+        counts, results, tested = np.zeros(len(ENGINE_SETS), int), [], []
+        for model, test in runs:
+            for column, names in enumerate(ENGINE_SETS):
+                counts[column] += errors(
+                    replace(model, engines={key: model.engines[key] for key in names}), test
+                )
+            results += model.recognize_many(test)
+            tested += test
+        rejected = np.mean([result.rejected for result in results])
+        ece = calibration_error(results, tested)
+        row(
+            name,
+            f"{len(tested):,}",
+            peer,
+            goal,
+            *counts[:-1],
+            f"**{counts[-1]}**",
+            f"{rejected:.1%}",
+            f"{ece:.4f}",
+        )
+
+
+def rejection() -> None:
+    starter, digits = inklab.load_model(), [sample for name in STRANGERS for sample in corpus(name)]
+    header("Model", "not-digits rejected", "Digits rejected")
+
+    def report(name: str, runs: list[tuple[Model, list[Sample]]]) -> None:
+        junk = [result.rejected for model, _ in runs for result in model.recognize_many(corpus("not-digits"))]
+        real = [result.rejected for model, test in runs for result in model.recognize_many(test)]
+        row(name, f"{np.mean(junk):.1%}", f"{np.mean(real):.2%}")
+
+    report("Starter, on the three stranger sets", [(starter, digits)])
+    report("Trained on pendigits, on the same", [(inklab.train(corpus("pendigits")), digits)])
+    splits = own(corpus("pendigits"), 3)
+    report("Own 3: pendigits", [(inklab.train(training), test) for training, test in splits])
+
+
+def adaptation() -> None:
+    starter = inklab.load_model()
+    header("Adapted to", "Own errors before", "Own errors after", "Others' error rate before", "After")
+    for name in ("digilets-digits", "crohme-digits"):
+        samples = corpus(name)
+        mine, others, other_count = np.zeros(2, int), np.zeros(2, int), 0
+        for training, test in own(samples, 2):
+            models = starter, inklab.train(training, base=starter)
+            strangers = [sample for sample in samples if sample.writer != training[0].writer]
+            mine += [errors(model, test) for model in models]
+            others += [errors(model, strangers) for model in models]
+            other_count += len(strangers)
+        row(name, *mine, *(f"{count / other_count:.2%}" for count in others))
+
+
+def numbers() -> None:
+    starter, samples = inklab.load_model(), corpus("crohme-numbers")
+    header("Numbers", "Read exactly")
+    row(len(samples), sum(starter.recognize_number(sample).text == sample.label for sample in samples))
+
+
+def habits() -> None:
+    starter, samples = inklab.load_model(), [sample for name in STRANGERS for sample in corpus(name)]
+    plain = starter.recognize_many(samples)
+    header("Change to the ink", f"Answers changed, of {len(samples):,}")
+    for name, change in HABITS.items():
+        rng = np.random.default_rng(0)
+        changed = starter.recognize_many([change(sample.strokes, rng) for sample in samples])
+        row(name, sum(before.label != after.label for before, after in zip(plain, changed, strict=True)))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (tasks, rejection, adaptation, numbers, habits)}
+    if not set(sys.argv[1:]) <= set(parts):
+        sys.exit(f"The parts are {', '.join(parts)}.")
+    for chosen in sys.argv[1:] or parts:
+        parts[chosen]()

@@ -1,0 +1,97 @@
+"""The kernels against hmmlearn and dtaidistance: the same arrays, the same work, one thread each."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from corpora import corpus
+from dtaidistance import dtw_ndim
+from hmmlearn.hmm import GaussianHMM
+from threadpoolctl import threadpool_limits
+from timing import Row, ratio, seconds
+
+from inklab.engines.batch import Batch
+from inklab.engines.blocks import Blocks
+from inklab.engines.chains import Chains
+from inklab.engines.codebook import Codebook
+from inklab.engines.hmm import FLOOR
+from inklab.engines.lvq import BAND
+from inklab.kernels.lanes import side_by_side
+
+STATES, ITERATIONS = 16, 10
+
+
+def starting_chains(paths: np.ndarray, labels: np.ndarray) -> Chains:
+    """One model for each digit."""
+    points = np.linspace(0, paths.shape[1] - 1, STATES).round().astype(int)
+    return Chains.around(
+        np.stack([paths[labels == digit].mean(axis=0)[points] for digit in range(10)]), FLOOR
+    )
+
+
+def hmmlearn_models(
+    start: Chains, paths: np.ndarray, labels: np.ndarray, implementation: str
+) -> list[GaussianHMM]:
+    models = []
+    for digit in range(10):
+        model = GaussianHMM(
+            STATES,
+            n_iter=ITERATIONS,
+            tol=-np.inf,
+            init_params="",
+            params="tmc",
+            implementation=implementation,
+        )
+        matrix = sum(
+            np.diag(start.transitions[digit, : STATES - arc, arc].astype(float), arc) for arc in range(3)
+        )
+        model.transmat_ = matrix / matrix.sum(axis=1, keepdims=True)
+        model.startprob_ = model.transmat_[0]
+        model.means_, model.covars_ = start.means[digit].astype(float), start.variances[digit].astype(float)
+        own = paths[labels == digit].astype(float)
+        models.append(model.fit(own.reshape(-1, own.shape[2]), [own.shape[1]] * len(own)))
+    return models
+
+
+def rows() -> Iterator[Row]:
+    samples = corpus("pendigits")
+    paths, labels = (
+        Batch.of([sample.ink for sample in samples]).paths,
+        np.array([int(s.label) for s in samples]),
+    )
+    start = starting_chains(paths, labels)
+
+    def baum_welch() -> Chains:
+        chains, layout = start, Blocks(labels)
+        observed = side_by_side(paths, layout.items)
+        for _ in range(ITERATIONS):
+            chains, _ = chains.baum_welch(observed, layout, FLOOR)
+        return chains
+
+    with threadpool_limits(1):
+        peers: list[GaussianHMM] = []
+        theirs = seconds(lambda: peers.extend(hmmlearn_models(start, paths, labels, "log")), 1)
+        yield ratio(
+            "Baum-Welch, ten models and 10 iterations, against hmmlearn", seconds(baum_welch), theirs, 15
+        )
+
+        chains, some = baum_welch(), paths[:500]
+        packed, wanted = chains.pack(Blocks(np.zeros(10, np.int64)).items), np.ones((len(some), 1), bool)
+        ours = seconds(lambda: chains.likelihoods(some, packed, wanted))
+        theirs = seconds(lambda: [peer.score(path) for path in some.astype(float) for peer in peers], 1)
+        yield ratio(
+            "Scoring one sequence on ten models, against hmmlearn", ours / len(some), theirs / len(some), 50
+        )
+
+        prototypes = paths[-160:]
+        codebook, both = (
+            Codebook(prototypes, np.arange(160) // 16, BAND),
+            np.vstack([some, prototypes]).astype(float),
+        )
+        block = ((0, len(some)), (len(some), len(both)))
+        ours = seconds(lambda: codebook.distances(some))
+        theirs = seconds(
+            lambda: dtw_ndim.distance_matrix_fast(
+                both, window=BAND + 1, block=block, compact=True, parallel=False
+            )
+        )
+        yield ratio("DTW to 160 prototypes, against dtaidistance", ours / len(some), theirs / len(some), 5)

@@ -1,0 +1,28 @@
+"""Timing that the speed benchmarks share."""
+
+import time
+from collections.abc import Callable
+
+Row = tuple[str, str, str]  # what, measured, goal
+
+
+def seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The best of a few runs, since other programs can only slow one down."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def duration(seconds: float) -> str:
+    for limit, unit in ((1, "s"), (1e-3, "ms")):
+        if seconds >= limit:
+            return f"{seconds / limit:.3g} {unit}"
+    return f"{seconds * 1e6:.3g} µs"
+
+
+def ratio(what: str, ours: float, theirs: float, goal: float | None) -> Row:
+    measured = f"**{theirs / ours:,.1f}x** ({duration(ours)} against {duration(theirs)})"
+    return what, measured, f"{goal:g}x" if goal else ""
