@@ -1,20 +1,22 @@
 """Turning engines' scores into one answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from inklab.engines.batch import Batch
 from inklab.engines.engine import Engine
-from inklab.kernels.lanes import Floats
+from inklab.kernels.lanes import Flags, Floats
 
-# In units of support. The scout's lead can be overturned only by so much.
-SETTLED = 7.0  # With this lead, and this fit, the other engines are not asked.
-CLOSE = 5.5  # They are asked about the labels within this of the best.
-USUAL = 5.0  # what they would have added to a settled winner
-SHARPNESS = 1.2
-REJECTS_BELOW = 6.0
+# All in units of support.
+CLOSE = 5.5  # A label further behind than this cannot catch up, so slower engines skip it.
+SETTLED = 6.5  # With this lead, and at least this fit, they skip the whole drawing...
+USUAL = 2.5  # ...and are taken to give the winner what each usually does.
+SHARPNESS = 1.2  # turns support into log-odds
+REJECTS_BELOW = 7.7
+
+Scorer = Callable[[Engine, Flags | None], Floats]
+"""An engine's scores for the drawings in hand: for all labels, or at least for the wanted ones."""
 
 
 @dataclass(slots=True)
@@ -28,19 +30,19 @@ class Verdict:
         return odds / odds.sum(axis=1, keepdims=True)
 
 
-def judge(engines: Sequence[Engine], batch: Batch) -> Verdict:
-    """Read with one engine, or with several: the last scouts every label and the rest rescore the close ones."""
+def judge(engines: Sequence[Engine], score: Scorer, strictness: Floats) -> Verdict:
+    """Add the engines' support, starting with the last and quickest. `strictness` scales each label's bar."""
     *others, scout = engines
-    scores = scout.scores(batch)
-    support = scout.support(scores)
-    best = support.max(axis=1, keepdims=True)
-    if not others:
-        return Verdict(scores, best[:, 0] - scout.rejects_below)
-    settled = (best[:, 0] >= SETTLED) & ((support > best - SETTLED).sum(axis=1) == 1)
-    added = USUAL * (support == best).astype(np.float32)
-    doubtful = np.flatnonzero(~settled)
-    if len(doubtful):
-        part, close = batch.take(doubtful), (support > best - CLOSE)[doubtful]
-        added[doubtful] = sum(engine.support(engine.scores(part, close)) for engine in others)
-    total = support + added
-    return Verdict(SHARPNESS * total, total.max(axis=1) - REJECTS_BELOW)
+    scores = score(scout, None)
+    total = scout.support(scores)
+    for engine in reversed(others):
+        best = total.max(axis=1, keepdims=True)
+        behind = best - total
+        settled = (best >= SETTLED) & ((behind < SETTLED).sum(axis=1, keepdims=True) == 1)
+        wanted = (behind < CLOSE) & ~settled
+        total += np.float32(USUAL) * (settled & (behind == 0))
+        if wanted.any():
+            total += wanted * engine.support(score(engine, wanted))
+    winners = total.argmax(axis=1)
+    bar = (REJECTS_BELOW if others else scout.rejects_below) * strictness[winners]
+    return Verdict(SHARPNESS * total if others else scores, total[np.arange(len(total)), winners] - bar)

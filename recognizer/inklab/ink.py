@@ -44,17 +44,6 @@ class Ink:
         check_coordinates(points)
         return cls(points, ends, _channels(strokes, ends))
 
-    @classmethod
-    def many(cls, drawings: Sequence[Drawing], first: int = 0) -> list["Ink"]:
-        """`of` for each. An error counts the drawings from `first`."""
-        inks = []
-        for index, drawing in enumerate(drawings, first):
-            try:
-                inks.append(cls.of(drawing))
-            except InkError as error:
-                raise InkError(error.cause, f"drawing {index}") from None
-        return inks
-
     @property
     def spans(self) -> list[slice]:
         """Each stroke's rows in `points` and `channels`."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from inklab.combination import Verdict, judge
 from inklab.engines.batch import Batch
 from inklab.ink import Drawing, Ink
 from inklab.kernels.lanes import Floats
@@ -9,6 +10,7 @@ from inklab.model import Model
 from inklab.result import COMBINED, Reading
 
 MEMORY = 0.2  # The bars follow about the last fifth of the path, however fast it is drawn or sampled.
+WARM_UP_PIXELS = 60  # The first few pixels say nothing yet.
 CAUTION = 0.6  # Half a character often looks like the whole of another, so a moving pen gets flatter odds.
 TAP_PIXELS = 6
 
@@ -29,27 +31,35 @@ class LiveReader:
         self._shown: dict[str, Floats] = dict.fromkeys([*self.model.engines, COMBINED], even)
 
     def update(self, drawing: Drawing, pen_down: bool = False) -> Reading:
-        ink = Ink.of(drawing)
-        steps = np.abs(np.diff(ink.points, axis=0)).sum(axis=1)
-        length = float(steps.sum())
+        model, ink = self.model, Ink.of(drawing)
+        length = float(np.abs(ink.points[1:] - ink.points[:-1]).sum())
         if length < self._length:
             self.reset()
-        novelty = (
-            1 - np.exp(-(length - self._length) / (MEMORY * length + 10 * TAP_PIXELS)) if pen_down else 1
-        )
+        novelty = 1 - np.exp((self._length - length) / (MEMORY * length + WARM_UP_PIXELS))
         self._length = length
-        if np.ptp(ink.points, axis=0).max() < TAP_PIXELS:
+        if np.abs(ink.points - ink.points[0]).max() < TAP_PIXELS:
             ink = Ink(ink.points[:1], (1,))
 
-        verdicts = {name: self.model.verdict([ink], name) for name in self._shown}
+        batch = Batch.of([ink], keep_dots=False)
+        if batch.dots[0] and any(model.dotted) and model.dotted[model.verdict([ink]).logits.argmax()]:
+            batch = Batch.of([ink])
+        everything = np.ones((1, len(model.labels)), np.bool_)
+        scores = {name: engine.scores(batch, everything) for name, engine in model.engines.items()}
+        teams = {name: [engine] for name, engine in model.engines.items()} | {
+            COMBINED: [*model.engines.values()]
+        }
+        verdicts = {
+            name: judge(team, lambda engine, _: scores[engine.name], model.strictness)
+            for name, team in teams.items()
+        }
         if pen_down:
-            for name, verdict in verdicts.items():
-                verdict.logits *= CAUTION
-                blend = self._shown[name] + np.float32(novelty) * (verdict.probabilities - self._shown[name])
-                verdict.logits = np.log(blend + 1e-20)
+            verdicts = {name: self._eased(name, verdict, novelty) for name, verdict in verdicts.items()}
         self._shown = {name: verdict.probabilities[0] for name, verdict in verdicts.items()}
-        result = self.model.results(verdicts[COMBINED])[0]
-        batch = Batch.of([ink], self.model.dotted[self.model.labels.index(result.label)])
-        return Reading(
-            result, self._shown, {name: each.nearest(batch) for name, each in self.model.engines.items()}
-        )
+        nearest = {
+            name: engine.nearest(batch, int(scores[name].argmax())) for name, engine in model.engines.items()
+        }
+        return Reading(model.results(verdicts[COMBINED])[0], self._shown, nearest)
+
+    def _eased(self, name: str, verdict: Verdict, novelty: float) -> Verdict:
+        shown, target = self._shown[name], Verdict(CAUTION * verdict.logits, verdict.fit).probabilities
+        return Verdict(np.log(shown + np.float32(novelty) * (target - shown) + 1e-20), verdict.fit)

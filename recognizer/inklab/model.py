@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import repeat
 from pathlib import Path
 
@@ -18,8 +19,11 @@ from inklab.engines.engine import Engine
 from inklab.errors import InkError
 from inklab.ink import Drawing, Ink
 from inklab.grouping import read_number
+from inklab.kernels.lanes import Floats
 from inklab.progress import Progress, silent
 from inklab.result import COMBINED, Number, Result
+
+LEAST_STRICT, PLENTY = 0.5, 1200  # the share of the bar after one sample, and the samples that earn all of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,7 @@ class Model:
     labels: tuple[str, ...]
     preset: str
     settings: dict[str, float]
+    counts: tuple[int, ...] = field(repr=False)  # for each label: the samples that it learned from
     dotted: tuple[bool, ...] = field(repr=False)  # for each label: whether dots are part of it
     engines: dict[str, Engine] = field(repr=False)
     trained_on: NDArray[np.uint64] = field(repr=False)  # the `Ink.digest` of each sample
@@ -46,7 +51,7 @@ class Model:
         drawings = list(drawings)
 
         def read(start: int) -> list[Result]:
-            return self.results(self.verdict(Ink.many(drawings[start : start + CHUNK], start), engine))
+            return self.results(self.verdict(drawings[start : start + CHUNK], engine, start))
 
         starts = range(0, len(drawings), CHUNK)
         results: list[Result] = []
@@ -66,13 +71,17 @@ class Model:
     def save(self, path: str | os.PathLike[str]) -> None:
         model_file.write(Path(path), vars(self))
 
-    def verdict(self, inks: Sequence[Ink], engine: str = COMBINED) -> Verdict:
+    def verdict(self, drawings: Sequence[Drawing], engine: str = COMBINED, first: int = 0) -> Verdict:
         """Dots count only where they make the drawing one of the labels that have them."""
         engines = self._chosen(engine)
-        batch = Batch.of(inks, keep_dots=False)
-        verdict = judge(engines, batch)
+
+        def read(batch: Batch) -> Verdict:
+            return judge(engines, lambda each, wanted: each.scores(batch, wanted), self.strictness)
+
+        batch = Batch.of(drawings, False, first)
+        verdict = read(batch)
         if any(self.dotted) and len(spotted := np.flatnonzero(batch.dots)):
-            whole = judge(engines, Batch.of([inks[index] for index in spotted]))
+            whole = read(Batch.of([drawings[index] for index in spotted]))
             meant = np.array(self.dotted)[whole.logits.argmax(axis=1)]
             meant &= (whole.fit >= 0) | (whole.fit >= verdict.fit[spotted])
             verdict.logits[spotted[meant]], verdict.fit[spotted[meant]] = (
@@ -80,6 +89,12 @@ class Model:
                 whole.fit[meant],
             )
         return verdict
+
+    @cached_property
+    def strictness(self) -> Floats:
+        """For each label, from 0 to 1. Few samples cover few styles, so a label that had few rejects less."""
+        learned = np.log(np.maximum(self.counts, 1)) / np.log(PLENTY)
+        return (LEAST_STRICT + (1 - LEAST_STRICT) * np.minimum(learned, 1)).astype(np.float32)
 
     def results(self, verdict: Verdict) -> list[Result]:
         table = verdict.probabilities

@@ -29,6 +29,7 @@ _DAMAGE = (
     LookupError,
     MemoryError,
     OSError,
+    OverflowError,
     RuntimeError,
     TypeError,
     ValueError,
@@ -37,7 +38,9 @@ _DAMAGE = (
 
 def write(path: Path, model: Mapping[str, Any]) -> None:
     """`model` holds the fields of a `Model`. Equal models give equal bytes."""
-    description = {name: model[name] for name in ("labels", "preset", "settings", "dotted", "credit")}
+    description = {
+        name: model[name] for name in ("labels", "preset", "settings", "counts", "dotted", "credit")
+    }
     arrays = {"trained_on": model["trained_on"]}
     for name, engine in model["engines"].items():
         arrays |= {f"{name}/{field.name}": getattr(engine, field.name) for field in fields(engine)}
@@ -86,9 +89,8 @@ def _unpack(archive: zipfile.ZipFile) -> dict[str, Any]:
         return np.asarray(read_array(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False), order="C")
 
     labels, dotted = tuple(description["labels"]), tuple(map(bool, description["dotted"]))
-    if not all(isinstance(label, str) for label in labels) or not len(set(labels)) == len(labels) == len(
-        dotted
-    ):
+    counts = tuple(map(int, description["counts"]))
+    if set(map(type, labels)) != {str} or not len(set(labels)) == len(labels) == len(dotted) == len(counts):
         raise ValueError("bad labels")
     preset = find_preset(description["preset"])
     engines = {}
@@ -101,6 +103,7 @@ def _unpack(archive: zipfile.ZipFile) -> dict[str, Any]:
         "labels": labels,
         "preset": preset.name,
         "settings": preset.resolve(dict(description["settings"])),
+        "counts": counts,
         "dotted": dotted,
         "engines": engines,
         "trained_on": array("trained_on").astype(np.uint64).ravel(),

@@ -58,9 +58,13 @@ def train(
         )
     digests = np.array([ink.digest for ink in inks], np.uint64)
     trained_on = np.unique(np.append(base.trained_on, digests) if base else digests)
+    counts = np.bincount(indices, minlength=len(labels))
+    if base:
+        counts[: len(known)] += base.counts
     progress(1, "Trained")
+    credit = base.credit if base else ""
     return Model(
-        labels, recipe.name, resolved, lesson.dotted, engines, trained_on, base.credit if base else ""
+        labels, recipe.name, resolved, tuple(counts.tolist()), lesson.dotted, engines, trained_on, credit
     )
 
 

@@ -54,12 +54,14 @@ class Chains:
         columns = [self.means, 0.5 / self.variances, np.where(exists, entering - normaliser, -FAR)]
         return lanes.side_by_side(np.concatenate(columns, axis=2), slots)
 
-    def likelihoods(self, sequences: Floats, packed: Floats, wanted: Flags) -> Floats:
-        """(sequences, blocks, WIDTH) log-likelihoods, -FAR where a (sequence, block) is not wanted."""
+    def likelihoods(self, sequences: Floats, packed: Floats, wanted: Flags) -> tuple[Floats, Indices]:
+        """(sequences, blocks): the highest log-likelihood in each block, or -FAR if not wanted, and its lane."""
         weights, alpha, _ = self._trellis(sequences.shape[1])
-        out = np.full((*wanted.shape, WIDTH), -FAR, np.float32)
-        gaussian.likelihoods(sequences, packed, self.sources, self.final, wanted, weights, alpha, out)
-        return out
+        best, chosen = np.full(wanted.shape, -FAR, np.float32), np.empty(wanted.shape, np.int64)
+        gaussian.likelihoods(
+            sequences, packed, self.sources, self.final, wanted, weights, alpha, best, chosen
+        )
+        return best, chosen
 
     def decode(self, sequence: Floats, model: int) -> Decoding:
         weights, alpha, beta = self._trellis(len(sequence))

@@ -84,7 +84,7 @@ class ClassicHmm(Engine):
         scores[lists.are_dots] = -EVIDENCE  # A dot has no direction for any model to explain.
         return scores.astype(np.float32)
 
-    def nearest(self, batch: Batch) -> int:
+    def nearest(self, batch: Batch, label: int) -> int:
         return int(self.scores(batch)[0].argmax())
 
     def learned(self) -> list[Glyph]:

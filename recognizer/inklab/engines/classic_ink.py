@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from inklab.engines.batch import offsets
 from inklab.ink import Ink
 from inklab.kernels.lanes import Doubles, Flags, Indices
+from inklab.pile import offsets
 
 DECIMALS = 9  # of a drawing's size; a step finer than this is rounding error and has no direction
 

@@ -100,7 +100,7 @@ class ClassicLvq(Engine):
             distances[rows[:, None], labels] = codebook.distances(sequences[rows]) / self.points
         return (TEMPERATURE * np.log((STRANGE + NOISE) / (distances + NOISE))).astype(np.float32)
 
-    def nearest(self, batch: Batch) -> int:
+    def nearest(self, batch: Batch, label: int) -> int:
         members, codebook = self.consulted(len(batch.inks[0].ends))
         return int(members[codebook.nearest(as_sequences(prepare(batch.inks[:1], self.points)[0])[0])])
 

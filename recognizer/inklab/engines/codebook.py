@@ -32,11 +32,18 @@ class Codebook:
         """(sequences, labels that occur): the distance to each one's nearest prototype, or FAR if not wanted."""
         return -self.layout.best(-self._by_block(sequences, wanted)[0])
 
+    def rough_distances(self, sequences: Floats) -> Floats:
+        """The same without warping, which is many times faster and never less."""
+        flat = self._blocks.reshape(len(self._blocks), -1, WIDTH)
+        out = np.empty((len(sequences), len(flat)), np.float32)
+        dtw.unwarped(sequences.reshape(len(sequences), -1), flat, out)
+        return -self.layout.best(-out)
+
     def nearest(self, sequence: Floats, label: int | None = None) -> int:
         """The index of the nearest prototype, of any label or of one."""
-        distances, chosen = self._by_block(sequence[None], None)
-        allowed = True if label is None else self.layout.groups == label
-        block = np.where(allowed, distances[0], np.inf).argmin()
+        wanted = None if label is None else np.arange(self.layout.groups[-1] + 1)[None] == label
+        distances, chosen = self._by_block(sequence[None], wanted)
+        block = distances[0].argmin()
         return int(self.layout.items[block, chosen[0, block]])
 
     def align(self, sequence: Floats, prototype: int) -> Alignment:

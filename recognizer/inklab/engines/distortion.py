@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from inklab.engines.batch import Batch, offsets
+from inklab.engines.batch import Batch
 from inklab.kernels.bend import bend
 from inklab.kernels.lanes import Floats, Indices
+from inklab.pile import offsets
 
 # Standard deviations. Lengths are in drawing sizes.
 ROTATION = 0.07  # radians
@@ -14,7 +15,7 @@ WARP = 0.13  # of the curved terms, which make one part larger than another
 STROKE_SHIFT = 0.03
 WOBBLE = 0.018
 TRIM = 0.7  # outline steps lost at either end of a stroke
-REORDERED = 0.2  # the share of copies with their strokes shuffled
+REORDERED = 0.25  # the share of copies with their strokes shuffled
 REVERSED = 0.35  # the share of those strokes that then run backwards
 
 

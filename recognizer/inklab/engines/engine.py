@@ -30,8 +30,8 @@ class Engine(ABC):
         """(drawings, labels), scaled so that their softmax is a probability. Unwanted ones may be left very low."""
 
     @abstractmethod
-    def nearest(self, batch: Batch) -> int:
-        """Which of `learned()` is most like the batch's first drawing."""
+    def nearest(self, batch: Batch, label: int) -> int:
+        """Which of `learned()` for `label` is most like the batch's first drawing."""
 
     @abstractmethod
     def learned(self) -> list[Glyph]: ...
@@ -42,7 +42,7 @@ class Engine(ABC):
 
     def support(self, scores: Floats) -> Floats:
         """Scores as evidence that is high only for a good absolute fit, to be added to other engines'."""
-        return scores
+        return scores.copy()
 
 
 class Adaptable(Engine):

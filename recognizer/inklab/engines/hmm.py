@@ -21,7 +21,7 @@ from inklab.progress import Progress
 
 ITERATIONS = 3
 # Least deviations of x, y, direction and pen lift. Narrower states fit the training writers and miss strangers.
-FLOOR = np.array([0.11, 0.11, 0.17, 0.17, 0.11], np.float32) ** 2
+FLOOR = np.array([0.1, 0.1, 0.16, 0.16, 0.15], np.float32) ** 2
 NOISE = 1.0  # a point; added to the misfit, so that a perfect match is not infinitely convincing
 TEMPERATURE = 8.0
 SUPPORT, SUPPORT_DECAY = 4.0, 0.42
@@ -79,16 +79,18 @@ class Hmm(Adaptable):
         return self.chains.pack(self._layout.items)
 
     def scores(self, batch: Batch, wanted: Flags | None = None) -> Floats:
-        best = self._layout.best(self._likelihoods(batch, wanted).max(axis=2))
+        best = self._layout.best(self._likelihoods(batch, wanted)[0])
         ceiling = -float(np.log(2 * np.pi * FLOOR).sum()) / 2  # No point can be likelier than this.
         return -TEMPERATURE * np.log(np.maximum(ceiling - best / PATH_POINTS, 0) + NOISE)
 
     def support(self, scores: Floats) -> Floats:
         return SUPPORT * np.exp(-SUPPORT_DECAY * (np.exp(-scores / TEMPERATURE) - NOISE - 1))
 
-    def nearest(self, batch: Batch, label: int | None = None) -> int:
-        wanted = None if label is None else np.arange(self.owners.max() + 1)[None] == label
-        return int(self._layout.items.flat[self._likelihoods(batch, wanted)[0].argmax()])
+    def nearest(self, batch: Batch, label: int) -> int:
+        wanted = np.arange(self.owners.max() + 1)[None] == label
+        best, chosen = self._likelihoods(batch, wanted)
+        block = best[0].argmax()
+        return int(self._layout.items[block, chosen[0, block]])
 
     def learned(self) -> list[Glyph]:
         models = zip(self.owners.tolist(), self.means, np.sqrt(self.variances), strict=True)
@@ -103,5 +105,5 @@ class Hmm(Adaptable):
         if self.means.shape[1] < 2 or self.variances.min() <= 0:
             raise ValueError("an HMM has too few states, or a variance that is not positive")
 
-    def _likelihoods(self, batch: Batch, wanted: Flags | None) -> Floats:
+    def _likelihoods(self, batch: Batch, wanted: Flags | None) -> tuple[Floats, Indices]:
         return self.chains.likelihoods(batch.paths, self._packed, self._layout.wanted(len(batch), wanted))

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from inklab.engines.batch import PATH_POINTS, Batch, lifted
-from inklab.engines.clusters import closeness, cluster_by_label
+from inklab.engines.clusters import cluster_by_label
 from inklab.engines.codebook import Codebook
 from inklab.engines.engine import Adaptable, expect, expect_every_label
 from inklab.engines.lesson import Lesson
@@ -21,6 +21,7 @@ RATE = 0.25  # at the start; it falls evenly to nothing
 SHARPNESS = 3.0
 RIVALS = 4  # labels that a sample is compared with in training, its own included
 STEPS_BETWEEN_REPORTS = 8192
+WARPING_GAIN = 2.5  # Warping hardly ever brings a label nearer by more than this factor.
 NOISE = 0.01  # A distance (a point) below this says no more than a perfect match does.
 TEMPERATURE = 8.0
 SUPPORT, SUPPORT_DECAY = 3.0, 20.0
@@ -49,7 +50,9 @@ class Lvq(Adaptable):
                 steps = np.arange(len(chosen))
                 done = (epoch + (start + steps) / len(order)) / epochs
                 progress(done[0], "Moving prototypes")
-                rivals = _rivals(paths[chosen], labels[chosen], prototypes, owners, lesson.label_count)
+                rivals = _rivals(
+                    codebook.rough_distances(paths[chosen]), labels[chosen], owners, lesson.label_count
+                )
                 rates = (RATE * (1 - done)).astype(np.float32)
                 codebook.learn(paths[chosen], labels[chosen], steps, rates, SHARPNESS, rivals)
             prototypes = codebook.prototypes
@@ -71,13 +74,19 @@ class Lvq(Adaptable):
         return Codebook(self.prototypes, self.owners, BAND)
 
     def scores(self, batch: Batch, wanted: Flags | None = None) -> Floats:
-        return -TEMPERATURE * np.log(self.codebook.distances(batch.paths, wanted) / PATH_POINTS + NOISE)
+        if wanted is not None:
+            distances = self.codebook.distances(batch.paths, wanted)
+        else:
+            rough = self.codebook.rough_distances(batch.paths)
+            worth_warping = rough <= WARPING_GAIN * (rough.min(axis=1, keepdims=True) + NOISE * PATH_POINTS)
+            distances = np.minimum(self.codebook.distances(batch.paths, worth_warping), rough)
+        return -TEMPERATURE * np.log(distances / PATH_POINTS + NOISE)
 
     def support(self, scores: Floats) -> Floats:
         return SUPPORT * np.exp(-SUPPORT_DECAY * (np.exp(-scores / TEMPERATURE) - NOISE))
 
-    def nearest(self, batch: Batch) -> int:
-        return self.codebook.nearest(batch.paths[0])
+    def nearest(self, batch: Batch, label: int) -> int:
+        return self.codebook.nearest(batch.paths[0], label)
 
     def learned(self) -> list[Glyph]:
         pairs = zip(self.owners.tolist(), self.prototypes, strict=True)
@@ -89,11 +98,10 @@ class Lvq(Adaptable):
         expect(self.history, np.float32, None, len(self.owners), PATH_POINTS, 2)
 
 
-def _rivals(paths: Floats, labels: Indices, prototypes: Floats, owners: Indices, label_count: int) -> Flags:
-    """(paths, labels): each one's own label and the few nearest without warping, which is much cheaper."""
-    present, firsts = np.unique(owners, return_index=True)
-    near = np.full((len(paths), label_count), -np.inf, np.float32)
-    near[:, present] = np.maximum.reduceat(closeness(paths, prototypes), firsts, axis=1)
-    near[np.arange(len(paths)), labels] = np.inf
-    last = max(label_count - RIVALS, 0)
-    return near >= np.partition(near, last, axis=1)[:, last, None]
+def _rivals(rough: Floats, labels: Indices, owners: Indices, label_count: int) -> Flags:
+    """(paths, labels): each one's own label and the few that are nearest by `Codebook.rough_distances`."""
+    distances = np.full((len(rough), label_count), np.inf, np.float32)
+    distances[:, np.unique(owners)] = rough
+    distances[np.arange(len(rough)), labels] = 0
+    last = min(RIVALS, label_count) - 1
+    return distances <= np.partition(distances, last, axis=1)[:, last, None]

@@ -9,21 +9,25 @@ from inklab.progress import Progress
 SMOOTHNESS = 0.4  # the ridge penalty on the function's norm
 ROUNDING = 3e-7  # for each row: a plain ridge that outweighs single precision's errors
 ROWS_AT_ONCE = 4096
+ROWS_IN_CACHE = 32
 
 
 class Matrix:
     """A matrix laid out for `kernels.dense`."""
 
     def __init__(self, matrix: Floats) -> None:
-        self._width = matrix.shape[1]
-        slots = np.minimum(np.arange(self._width + -self._width % WIDTH), self._width - 1)
-        self._columns = lanes.side_by_side(matrix.T, slots.reshape(-1, WIDTH))
+        self.width = matrix.shape[1]
+        slots = np.minimum(np.arange(self.width + -self.width % WIDTH), self.width - 1)
+        self.columns = lanes.side_by_side(matrix.T, slots.reshape(-1, WIDTH))
+
+    def room(self, rows: int) -> Floats:
+        return lanes.empty(rows, len(self.columns) * WIDTH)
 
     def times(self, rows: Floats, exponentiate: bool = False) -> Floats:
         """`rows` times this matrix."""
-        out = lanes.empty(len(rows), len(self._columns) * WIDTH)
-        dense.multiply(np.ascontiguousarray(rows), self._columns, exponentiate, out)
-        return out[:, : self._width]
+        out = self.room(len(rows))
+        dense.multiply(rows, self.columns, exponentiate, out)
+        return out[:, : self.width]
 
 
 class Basis:
@@ -36,9 +40,13 @@ class Basis:
         self._matrix = Matrix(np.vstack([2 * centres.T, -np.ones_like(norms), -norms]))
 
     def __call__(self, points: Floats) -> Floats:
-        extended = np.ones((len(points), points.shape[1] + 2), np.float32)
-        extended[:, :-2], extended[:, -2] = points, np.square(points).sum(axis=1)
-        return self._matrix.times(extended, exponentiate=True)
+        return self._matrix.times(_extended(points), exponentiate=True)
+
+    def weighted(self, points: Floats, weights: Matrix) -> Floats:
+        """`self(points)` times `weights`."""
+        scratch, out = self._matrix.room(min(len(points), ROWS_IN_CACHE)), weights.room(len(points))
+        dense.radial(_extended(points), self._matrix.columns, weights.columns, scratch, out)
+        return out[:, : weights.width]
 
     def fit(self, points: Floats, targets: Floats, progress: Progress) -> Floats:
         """The weights (centres, outputs) that bring `self(points) @ weights` closest to `targets`."""
@@ -60,3 +68,9 @@ class Basis:
         gram += SMOOTHNESS * self(self.centres)
         gram[np.diag_indices(count)] += ROUNDING * (len(points) + 1000)
         return np.linalg.solve(gram, moments).astype(np.float32)
+
+
+def _extended(points: Floats) -> Floats:
+    extended = np.ones((len(points), points.shape[1] + 2), np.float32)
+    extended[:, :-2], extended[:, -2] = points, np.einsum("ij,ij->i", points, points)
+    return extended

@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from inklab.engines import batch as B
-from inklab.engines.batch import CHUNK, Batch
-from inklab.engines.clusters import cluster_by_label
+from inklab.engines.batch import CELLS, CHUNK, Batch
+from inklab.engines.clusters import closeness, cluster_by_label
 from inklab.engines.engine import Adaptable, expect, expect_every_label
 from inklab.engines.lesson import Lesson, Varied
 from inklab.engines.radial import Basis, Matrix
@@ -64,9 +63,7 @@ class Shape(Adaptable):
         rng, varied = lesson.random(self.name), lesson.varied
         points = _project(varied.batch, self._projection)
         weights = np.pad(self.weights, [(0, 0), (0, lesson.label_count - self.weights.shape[1])])
-        errors = _one_hot(lesson)
-        for start in range(0, len(points), CHUNK):
-            errors[start : start + CHUNK] -= self._basis(points[start : start + CHUNK]) @ weights
+        errors = _one_hot(lesson) - self._basis.weighted(points, Matrix(weights))
         basis = Basis(_centres(points, varied.labels, CENTRES, rng))
         corrections = _fit(basis, points, errors, np.tile(self.centres, (ANCHORS, 1)), progress)
         styles, owners = _styles(varied, rng)
@@ -91,14 +88,15 @@ class Shape(Adaptable):
         return Matrix(self.weights)
 
     def scores(self, batch: Batch, wanted: Flags | None = None) -> Floats:
-        return TEMPERATURE * self._weights.times(self._basis(self._projection.times(batch.shapes())))
+        return TEMPERATURE * self._basis.weighted(self._projection.times(batch.shapes()), self._weights)
 
     def support(self, scores: Floats) -> Floats:
         return scores * (SUPPORT / TEMPERATURE)
 
-    def nearest(self, batch: Batch) -> int:
-        own = self.owners == self.scores(batch)[0].argmax()
-        return int(np.where(own, np.square(self.styles - batch.shapes()[0]).sum(axis=1), np.inf).argmin())
+    def nearest(self, batch: Batch, label: int) -> int:
+        return int(
+            np.where(self.owners == label, closeness(batch.shapes(), self.styles)[0], -np.inf).argmax()
+        )
 
     def learned(self) -> list[Glyph]:
         images = pictures(self.styles)[:, :ORIENTATIONS].sum(axis=1)
@@ -107,7 +105,7 @@ class Shape(Adaptable):
 
     def check(self, label_count: int) -> None:
         expect_every_label(self.owners, label_count)
-        expect(self.projection, np.float32, MAPS * B.CELLS.shape[1], None)
+        expect(self.projection, np.float32, MAPS * CELLS.shape[1], None)
         expect(self.centres, np.float32, None, self.projection.shape[1])
         expect(self.weights, np.float32, len(self.centres), label_count)
         expect(self.styles, np.float32, len(self.owners), len(self.projection))
@@ -116,7 +114,7 @@ class Shape(Adaptable):
 def pictures(shapes: Floats) -> Floats:
     """(n, MAPS, side, side): each cell drawn as a dash in its map's orientation, or as a spot."""
     axis = np.linspace(-2.2, 2.2, PICTURE_SIDE)
-    x, y = axis[None, None, :] - B.CELLS[0, :, None, None], axis[None, :, None] - B.CELLS[1, :, None, None]
+    x, y = axis[None, None, :] - CELLS[0, :, None, None], axis[None, :, None] - CELLS[1, :, None, None]
     angles = np.arange(ORIENTATIONS)[:, None, None, None] * np.pi / ORIENTATIONS
     along, across = x * np.cos(angles) + y * np.sin(angles), y * np.cos(angles) - x * np.sin(angles)
     spots = [np.exp(-(x * x + y * y) / 0.15)] * (MAPS - ORIENTATIONS)

@@ -4,6 +4,8 @@ numpy's would do, but its library starts threads of its own that fight ours, and
 than for many. With this one a drawing gets the same answer alone as in a batch.
 """
 
+import numpy as np
+
 from inklab.kernels.lanes import WIDTH, Floats, exp, kernel, load, spread, store
 
 
@@ -19,7 +21,7 @@ def multiply(rows: Floats, columns: Floats, exponentiate: bool, out: Floats) -> 
             c = b + 1 if b < last_row else b
             d = c + 1 if c < last_row else c
             al = bl = cl = dl = ar = br = cr = dr = spread(0.0)
-            for k in range(rows.shape[1]):
+            for k in range(columns.shape[1]):
                 one, other = load(columns, (left, k)), load(columns, (right, k))
                 al, ar = al + one * rows[a, k], ar + other * rows[a, k]
                 bl, br = bl + one * rows[b, k], br + other * rows[b, k]
@@ -28,3 +30,12 @@ def multiply(rows: Floats, columns: Floats, exponentiate: bool, out: Floats) -> 
             for row, first, second in ((a, al, ar), (b, bl, br), (c, cl, cr), (d, dl, dr)):
                 store(out, (row, left * WIDTH), exp(first) if exponentiate else first)
                 store(out, (row, right * WIDTH), exp(second) if exponentiate else second)
+
+
+@kernel
+def radial(rows: Floats, centres: Floats, weights: Floats, scratch: Floats, out: Floats) -> None:
+    """`out` = exp(`rows` times `centres`) times `weights`, a few rows at a time so that `scratch` stays in cache."""
+    for start in range(0, len(rows), len(scratch)):
+        some = rows[start : start + len(scratch)]
+        multiply(some, centres, np.bool_(True), scratch)
+        multiply(scratch[: len(some)], weights, np.bool_(False), out[start : start + len(scratch)])

@@ -15,6 +15,7 @@ from inklab.kernels.lanes import (
     Indices,
     inner,
     kernel,
+    least,
     load,
     smaller,
     spread,
@@ -65,11 +66,30 @@ def distances(
             for which in range(start, start + 8 if start + 8 < len(sequences) else len(sequences)):
                 if wanted[which, block]:
                     _warp(sequences, which, blocks, block, band, costs)
-                    least, best = costs[length, length, 0], 0
+                    best = 0
                     for lane in range(1, WIDTH):
-                        if costs[length, length, lane] < least:
-                            least, best = costs[length, length, lane], lane
-                    nearest[which, block], lanes[which, block] = least, best
+                        best = lane if costs[length, length, lane] < costs[length, length, best] else best
+                    nearest[which, block], lanes[which, block] = costs[length, length, best], best
+
+
+@kernel
+def unwarped(sequences: Floats, blocks: Floats, nearest: Floats) -> None:
+    """The least distance in each block along the diagonal. Points and features are flattened into one axis."""
+    last = len(sequences) - 1
+    for a in range(0, len(sequences), 4):  # four at a time, whose sums do not wait for each other
+        b = a + 1 if a < last else a
+        c = b + 1 if b < last else b
+        d = c + 1 if c < last else c
+        for block in range(len(blocks)):
+            sum_a = sum_b = sum_c = sum_d = spread(0.0)
+            for k in range(sequences.shape[1]):
+                value = load(blocks, (block, k))
+                off_a, off_b = value - sequences[a, k], value - sequences[b, k]
+                off_c, off_d = value - sequences[c, k], value - sequences[d, k]
+                sum_a, sum_b = sum_a + off_a * off_a, sum_b + off_b * off_b
+                sum_c, sum_d = sum_c + off_c * off_c, sum_d + off_d * off_d
+            for which, sums in ((a, sum_a), (b, sum_b), (c, sum_c), (d, sum_d)):
+                nearest[which, block] = least(sums)
 
 
 @kernel

@@ -37,18 +37,23 @@ def likelihoods(
     wanted: Flags,
     weights: Floats,
     alpha: Floats,
-    out: Floats,
+    best: Floats,
+    lanes: Indices,
 ) -> None:
-    """For each `wanted` (sequence, block), write its log-likelihoods into `out` (sequences, blocks, WIDTH)."""
-    observed = np.empty((sequences.shape[1], FEATURES, WIDTH), np.float32)
+    """For each `wanted` (sequence, block): the highest log-likelihood in the block, and the lane that has it."""
+    observed, found = np.empty((sequences.shape[1], FEATURES, WIDTH), np.float32), np.empty(WIDTH, np.float32)
     for which in range(len(sequences)):
-        for t in range(sequences.shape[1]):
-            for feature in range(FEATURES):
-                store(observed, (t, feature), sequences[which, t, feature])
         for block in range(len(models)):
             if wanted[which, block]:
+                for t in range(sequences.shape[1]):
+                    for feature in range(FEATURES):
+                        store(observed, (t, feature), sequences[which, t, feature])
                 weigh(observed, models, block, weights)
-                store(out, (which, block), forward(weights, sources, final, alpha))
+                store(found, (0,), forward(weights, sources, final, alpha))
+                top = 0
+                for lane in range(1, WIDTH):
+                    top = lane if found[lane] > found[top] else top
+                best[which, block], lanes[which, block] = found[top], top
 
 
 @inner

@@ -116,6 +116,11 @@ def _exp(builder: Any, x: Any) -> Any:
     return builder.bitcast(builder.add(builder.bitcast(fraction, _INTEGERS), exponent), _FLOATS)
 
 
+def _sqrt(builder: Any, x: Any) -> Any:
+    kind = ir.FunctionType(_FLOATS, [_FLOATS])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{WIDTH}f32"), [x])
+
+
 def _log_add(builder: Any, a: Any, b: Any) -> Any:
     high = _larger(builder, a, b)
     ratio = _exp(builder, builder.fsub(_smaller(builder, a, b), high))
@@ -136,6 +141,7 @@ for _function, _in_place, _instruction in (
 smaller = _compiled_only("smaller", 2, _smaller)
 larger = _compiled_only("larger", 2, _larger)
 exp = _compiled_only("exp", 1, _exp)  # for arguments up to 88
+sqrt = _compiled_only("sqrt", 1, _sqrt)
 log_add = _compiled_only("log_add", 2, _log_add)  # log(exp(a) + exp(b))
 
 
@@ -177,6 +183,23 @@ def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
 def spread(typing: Any, value: Any) -> Any:
     """One number in every lane."""
     return _LANES(value), lambda context, builder, _, values: _widen(context, builder, values[0], value)
+
+
+def _across(emit: Callable[..., Any]) -> Any:
+    """An operation that folds the lanes into one number, half onto half."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        value = values[0]
+        for bit in range(WIDTH.bit_length() - 1):
+            partners = ir.Constant(_INTEGERS, [lane ^ (1 << bit) for lane in range(WIDTH)])
+            value = emit(builder, value, builder.shuffle_vector(value, value, partners))
+        return builder.extract_element(value, ir.IntType(32)(0))
+
+    return intrinsic(lambda typing, value: (types.float32(value), lower))
+
+
+total = _across(lambda builder, a, b: builder.fadd(a, b))
+least = _across(_smaller)
 
 
 def empty(*shape: int) -> Floats:

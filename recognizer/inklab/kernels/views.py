@@ -2,8 +2,31 @@
 
 import numpy as np
 
-from inklab.kernels.lanes import WIDTH, Doubles, Floats, Indices, exp, inner, kernel, load, store
+from inklab.kernels.lanes import (
+    WIDTH,
+    Floats,
+    Indices,
+    exp,
+    inner,
+    kernel,
+    larger,
+    load,
+    spread,
+    sqrt,
+    store,
+    total,
+)
 
+# How much of the slant, and of the aspect ratio, each view takes out. They differ so that their errors do.
+PATH_UPRIGHT, PATH_SQUARING = 0.2, 0.2
+SHAPE_UPRIGHT, SHAPE_SQUARING = 0.7, 0.7
+
+# The path's features are weighted for squared distances. Positions then lie within about ±0.5.
+POSITION, DIRECTION, LIFT = 0.3, 0.26, 0.45
+
+BLUR = 0.32  # in spreads of the ink: a little over half the gap between cells
+# Ends and corners weigh little against a length of ink, since where the pen lifts is a matter of habit.
+END_WEIGHT, CORNER_WEIGHT = 0.06, 0.15
 ORIENTATIONS = 4
 ENDS, CORNERS, MAPS = ORIENTATIONS, ORIENTATIONS + 1, ORIENTATIONS + 2
 
@@ -14,7 +37,7 @@ def _frame(rows: Floats, first: int, end: int, upright: float, squaring: float) 
 
     `upright` is the share of the slant to take out, and `squaring` the share of the aspect ratio.
     """
-    total = mx = my = xx = xy = yy = 0.0
+    mass = mx = my = xx = xy = yy = 0.0
     for row in range(first, end):
         x, y = rows[row, 0], rows[row, 1]
         weight = 0.01  # so that a dot counts
@@ -22,36 +45,41 @@ def _frame(rows: Floats, first: int, end: int, upright: float, squaring: float) 
             dx, dy = x - rows[row - 1, 0], y - rows[row - 1, 1]
             weight += np.sqrt(dx * dx + dy * dy)
             x, y = x - dx / 2, y - dy / 2
-        total += weight
+        mass += weight
         mx, my = mx + weight * x, my + weight * y
         xx, xy, yy = xx + weight * x * x, xy + weight * x * y, yy + weight * y * y
-    mx, my = mx / total, my / total
-    xx, xy, yy = xx / total - mx * mx + 1e-6, xy / total - mx * my, yy / total - my * my + 1e-6
+    mx, my = mx / mass, my / mass
+    xx, xy, yy = xx / mass - mx * mx + 1e-6, xy / mass - mx * my, yy / mass - my * my + 1e-6
     slant = upright * xy / (yy + 0.2 * xx)  # The second term leaves flat ink alone.
     xx += slant * (slant * yy - 2 * xy)
-    larger = xx if xx > yy else yy
-    scale = 1 / np.sqrt(larger)
+    widest = xx if xx > yy else yy
+    scale = 1 / np.sqrt(widest)
     # The added 0.02 stops a straight line from being stretched without limit.
-    x_scale, y_scale = (xx / larger + 0.02) ** (-squaring / 2), (yy / larger + 0.02) ** (-squaring / 2)
+    x_scale, y_scale = (xx / widest + 0.02) ** (-squaring / 2), (yy / widest + 0.02) ** (-squaring / 2)
     return mx, my, slant, scale * x_scale, scale * y_scale
 
 
 @kernel
-def path_view(rows: Floats, starts: Indices, out: Floats, T: Doubles) -> None:
+def path_view(rows: Floats, starts: Indices, out: Floats) -> None:
     """Fill `out` (outlines, points, 5) with x, y, direction and pen lift, evenly spaced along the whole path."""
     count = out.shape[1]
-    placed = np.empty((len(rows), 3), np.float32)
+    longest = 0
+    for which in range(len(out)):
+        longest = (
+            starts[which + 1] - starts[which] if starts[which + 1] - starts[which] > longest else longest
+        )
+    placed = np.empty((longest, 3), np.float32)  # x, y and the length so far
     for which in range(len(out)):
         first, end = starts[which], starts[which + 1]
-        mx, my, slant, x_scale, y_scale = _frame(rows, first, end, T[0], T[1])
+        mx, my, slant, x_scale, y_scale = _frame(rows, first, end, PATH_UPRIGHT, PATH_SQUARING)
         length = 0.0
         for row in range(end - first):
             y = rows[first + row, 1] - my
-            placed[row, 0] = (rows[first + row, 0] - mx - slant * y) * x_scale * 0.3
-            placed[row, 1] = y * y_scale * 0.3
+            placed[row, 0] = (rows[first + row, 0] - mx - slant * y) * x_scale * POSITION
+            placed[row, 1] = y * y_scale * POSITION
             if row:
                 dx, dy = placed[row, 0] - placed[row - 1, 0], placed[row, 1] - placed[row - 1, 1]
-                length += np.sqrt(dx * dx + dy * dy) * (T[4] if rows[first + row, 2] else 1)
+                length += np.sqrt(dx * dx + dy * dy)
             placed[row, 2] = length
         after = 1 if end - first > 1 else 0
         for point in range(count):
@@ -63,27 +91,27 @@ def path_view(rows: Floats, starts: Indices, out: Floats, T: Doubles) -> None:
             share = share if share < 1 else 1
             out[which, point, 0] = placed[before, 0] + share * (placed[after, 0] - placed[before, 0])
             out[which, point, 1] = placed[before, 1] + share * (placed[after, 1] - placed[before, 1])
-            out[which, point, 4] = T[3] * rows[first + after, 2]
+            out[which, point, 4] = LIFT * rows[first + after, 2]
         for point in range(count):
             before, after = point - 1 if point else 0, point + 1 if point + 1 < count else point
             dx, dy = (
                 out[which, after, 0] - out[which, before, 0],
                 out[which, after, 1] - out[which, before, 1],
             )
-            scale = T[2] / np.sqrt(dx * dx + dy * dy + 1e-9)
+            scale = DIRECTION / np.sqrt(dx * dx + dy * dy + 1e-9)
             out[which, point, 2], out[which, point, 3] = dx * scale, dy * scale
 
 
 @kernel
-def shape_view(rows: Floats, starts: Indices, cells: Floats, out: Floats, T: Doubles) -> None:
+def shape_view(rows: Floats, starts: Indices, cells: Floats, out: Floats) -> None:
     """Fill `out` (outlines, MAPS, cells) with blurred maps of each orientation, of stroke ends and of corners.
 
     `cells` is (2, cells): the x and y of each, in a multiple of WIDTH. Each outline's maps have a norm of 1.
     """
-    blur = -0.5 / (T[2] * T[2])
+    blur = -0.5 / BLUR**2
     for which in range(len(out)):
         first, end = starts[which], starts[which + 1]
-        mx, my, slant, x_scale, y_scale = _frame(rows, first, end, T[0], T[1])
+        mx, my, slant, x_scale, y_scale = _frame(rows, first, end, SHAPE_UPRIGHT, SHAPE_SQUARING)
         for layer in range(MAPS):
             for cell in range(0, cells.shape[1], WIDTH):
                 store(out, (which, layer, cell), 0.0)
@@ -96,13 +124,17 @@ def shape_view(rows: Floats, starts: Indices, cells: Floats, out: Floats, T: Dou
                 for cell in range(0, cells.shape[1], WIDTH):
                     across, down = load(cells, (0, cell)) - x, load(cells, (1, cell)) - y
                     near = exp((across * across + down * down) * blur)
-                    store(out, (which, ENDS, cell), load(out, (which, ENDS, cell)) + near * T[3])
+                    store(out, (which, ENDS, cell), load(out, (which, ENDS, cell)) + near * END_WEIGHT)
             ux = uy = 0.0
             if not begins:
                 dx, dy = x - last_x, y - last_y
                 length = np.sqrt(dx * dx + dy * dy) + 1e-9
                 ux, uy = dx / length, dy / length
-                corner = T[4] * (1 - ux * last_ux - uy * last_uy) * (last_ux * last_ux + last_uy * last_uy)
+                corner = (
+                    CORNER_WEIGHT
+                    * (1 - ux * last_ux - uy * last_uy)
+                    * (last_ux * last_ux + last_uy * last_uy)
+                )
                 # A step is the sum of a part along the nearer axis and a part along the nearer diagonal.
                 axis, diagonal = 0 if abs(dx) > abs(dy) else 2, 1 if dx * dy > 0 else 3
                 straight = abs(abs(dx) - abs(dy))
@@ -117,11 +149,12 @@ def shape_view(rows: Floats, starts: Indices, cells: Floats, out: Floats, T: Dou
                     store(out, (which, diagonal, cell), load(out, (which, diagonal, cell)) + near * oblique)
                     store(out, (which, CORNERS, cell), load(out, (which, CORNERS, cell)) + near * corner)
             last_x, last_y, last_ux, last_uy = x, y, ux, uy
-        mass = 1e-9
+        mass = spread(1e-9)
         for layer in range(MAPS):
-            for cell in range(cells.shape[1]):
-                mass += out[which, layer, cell]
-        scale = np.float32(1 / mass)
+            for cell in range(0, cells.shape[1], WIDTH):
+                mass += load(out, (which, layer, cell))
+        scale = 1 / total(mass)
         for layer in range(MAPS):
-            for cell in range(cells.shape[1]):
-                out[which, layer, cell] = np.sqrt(abs(out[which, layer, cell]) * scale)
+            for cell in range(0, cells.shape[1], WIDTH):
+                # The root evens out the noise, and makes a stroke drawn twice count for less than two.
+                store(out, (which, layer, cell), sqrt(larger(load(out, (which, layer, cell)) * scale, 0.0)))
