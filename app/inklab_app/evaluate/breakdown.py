@@ -8,7 +8,7 @@ from inklab.evaluation.outcome import BREAKDOWNS
 from inklab.evaluation.tables import BREAKDOWN_TITLES, breakdown_table
 from inklab_app import theme
 from inklab_app.evaluate.table_view import TableView
-from inklab_app.widgets import Segmented, column, muted, row
+from inklab_app.widgets import ElidedLabel, Segmented, column, row
 
 
 class BreakdownPanel(QWidget):
@@ -18,7 +18,7 @@ class BreakdownPanel(QWidget):
         super().__init__()
         self.by = Segmented(BREAKDOWN_TITLES, "Break the accuracy down")
         self.table = TableView("Accuracy by group")
-        hint = muted("Click a row to open its misread samples.")
+        hint = ElidedLabel("Click a row to open its misread samples.", "muted")
         self.setLayout(column(row(self.by, None, hint), self.table, spacing=theme.SMALL_GAP))
         self.by.changed.connect(lambda: self.show_evaluation(self._evaluation))
         self.table.opened.connect(self._open)

@@ -35,7 +35,7 @@ class _Tile(QPushButton):
         score = evaluation.score(self._engine)
         self.accuracy.setText(percent(score.accuracy))
         self._errors.setText(counted(score.errors, "error"))
-        self._interval.setText(score.interval_text)
+        self._interval.setText(score.interval_text.replace("% to ", "–"))  # short enough for a narrow window
         summary = f"{self._name.text()}: {evaluation.focus(self._engine).headline}"
         self.setAccessibleName(summary)
         self.setToolTip(tooltip(f"{summary}.\nClick to see this engine's details below."))

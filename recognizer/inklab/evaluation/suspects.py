@@ -14,7 +14,7 @@ from inklab.evaluation.trials import Recipe, Trial, trials
 from inklab.ink import Sample
 from inklab.progress import Progress, silent
 
-AMPLE = 10_000  # Training on more than this finds no more wrong labels, so large sets are thinned to it.
+AMPLE = 10_000  # Large sets are thinned to this for training, so that only recognising grows with them.
 _LEAST_PROBABILITY = np.finfo(np.float32).tiny  # keeps logarithms finite
 
 
