@@ -7,6 +7,7 @@ import pytest
 
 import inklab
 from inklab import synthetic
+from inklab.engines.batch import Batch
 from inklab.errors import Cancelled, InkError
 from inklab.presets import PRESETS
 
@@ -59,6 +60,13 @@ def test_the_live_reading_lights_a_glyph_of_the_winner(model):
         assert model.labels[glyph.label] == reading.result.label
 
 
+def test_the_nearest_glyph_can_be_of_any_label(model):
+    (engine,) = model.engines.values()
+    for sample in UNSEEN[:10]:
+        nearest = [engine.nearest(Batch.of([sample.ink]), label) for label in range(10)]
+        assert [engine.learned()[each].label for each in nearest] == list(range(10))
+
+
 def test_glyphs_look_like_their_labels(model):
     (engine,) = model.engines.values()
     glyphs, starter = engine.learned(), inklab.load_model()
@@ -79,7 +87,7 @@ def test_a_file_with_any_array_damaged_is_refused(model, tmp_path):
     for field in fields(engine):
         array = getattr(engine, field.name)
         damages = [array[..., None], array[:0], array.astype(np.float16)]
-        if field.name not in ("curves", "stroke_counts", "lifts"):
+        if field.name not in ("curves", "strides", "stroke_counts", "lifts"):
             damages += [array + 1000, array - 1000]
         for damaged in damages:
             replace(model, engines={name: replace(engine, **{field.name: damaged})}).save(tmp_path / "model")

@@ -105,7 +105,10 @@ def test_a_line_shows_in_the_map_named_for_it(models, end, title):
     line = [(0, 0), end] * 2
     square = np.array([(-90, -90), (90, -90), (90, 90), (-90, 90), (-90, -90)]) + np.array(end) / 2
     before, after = (
-        {each.title: each.shades.sum() for each in figures(explanation)["Orientation maps of this ink"].at(0)}
+        {
+            each.title: each.shades.sum()
+            for each in figures(explanation)["Orientation maps of this ink"].at(0)[:4]
+        }
         for explanation in (explain(models["default"], ink) for ink in ([square], [square, line]))
     )
     assert (

@@ -28,6 +28,7 @@ class ClassicHmm(Engine):
     transitions: Floats  # (labels, states, states), as in Arcs
     emissions: Floats  # (labels, states, states, symbols)
     walks: Indices  # (labels, length + 1): the states that a typical sample went through
+    strides: Floats  # (labels, length): how long its steps were, which no model knows but a picture needs
     curves: Floats  # (labels, most iterations run): the Baum-Welch objective a sample, before each iteration
     iterations: Indices  # (labels,): how much of each curve is used
 
@@ -46,17 +47,22 @@ class ClassicHmm(Engine):
             np.zeros((len(walks), MOST_ITERATIONS), np.float32),
             np.zeros(len(walks), np.int64),
         )
+        typical = []
         for label in range(lesson.label_count):
-            own = sequences[lesson.labels == label]
+            members = np.flatnonzero(lesson.labels == label)
+            own = sequences[members]
             first = Arcs.from_counts(rng.uniform(0.01, 1, (states, states, symbols)))
             model, curve = _fit(first, own, lesson.settings["threshold"], progress, label / len(walks))
             models.append(model)
-            walks[label, 1:] = model.decode(_most_typical(own, symbols)).states
+            typical.append(members[_most_typical(own, symbols)])
+            walks[label, 1:] = model.decode(sequences[typical[-1]]).states
             curves[label, : len(curve)], iterations[label] = curve / len(own), len(curve)
+        means = PointLists([lesson.inks[index] for index in typical]).block_means(length + 1)
         return cls(
             np.stack([model.transitions for model in models]),
             np.stack([model.emissions for model in models]),
             walks,
+            np.linalg.norm(np.diff(means, axis=1), axis=2).astype(np.float32),
             curves[:, : iterations.max()].copy(),
             iterations,
         )
@@ -85,12 +91,13 @@ class ClassicHmm(Engine):
         return scores.astype(np.float32)
 
     def nearest(self, batch: Batch, label: int) -> int:
-        return int(self.scores(batch)[0].argmax())
+        return label  # It has one model for each.
 
     def learned(self) -> list[Glyph]:
         """Each model's own handwriting: the direction that it expects on every arc of a typical walk."""
         labels = np.arange(len(self.walks))[:, None]
         steps = self.emissions[labels, self.walks[:, :-1], self.walks[:, 1:]] @ compass(self.symbols)
+        steps *= self.strides[..., None]
         paths = np.pad(steps, [(0, 0), (1, 0), (0, 0)]).cumsum(axis=1).astype(np.float32)
         return [Glyph(label, path) for label, path in enumerate(paths)]
 
@@ -100,6 +107,7 @@ class ClassicHmm(Engine):
         expect(self.emissions, np.float32, label_count, states, states, None)
         expect(self.transitions, np.float32, label_count, states, states)
         expect(self.walks, np.int64, label_count, None)
+        expect(self.strides, np.float32, label_count, self.length)
         expect(self.curves, np.float32, label_count, None)
         expect(self.iterations, np.int64, label_count)
         for table in (self.transitions, self.emissions):
@@ -122,7 +130,7 @@ def _fit(
     return model, np.array(curve)
 
 
-def _most_typical(sequences: Indices, symbols: int) -> Indices:
-    """The sequence whose steps agree best with everyone's."""
+def _most_typical(sequences: Indices, symbols: int) -> int:
+    """Which sequence's steps agree best with everyone's."""
     steps = compass(symbols)[sequences]
-    return sequences[(steps * steps.mean(axis=0)).sum(axis=(1, 2)).argmax()]
+    return int((steps * steps.mean(axis=0)).sum(axis=(1, 2)).argmax())

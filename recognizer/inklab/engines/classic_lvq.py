@@ -102,7 +102,10 @@ class ClassicLvq(Engine):
 
     def nearest(self, batch: Batch, label: int) -> int:
         members, codebook = self.consulted(len(batch.inks[0].ends))
-        return int(members[codebook.nearest(as_sequences(prepare(batch.inks[:1], self.points)[0])[0])])
+        sequence = as_sequences(prepare([batch.inks[0]], self.points)[0])[0]
+        if label not in self.owners[members]:
+            return self.codebook.nearest(sequence, label)
+        return int(members[codebook.nearest(sequence, label)])
 
     def learned(self) -> list[Glyph]:
         return list(map(lifted_glyph, self.owners.tolist(), self.history[-1], self.lifts))

@@ -58,8 +58,9 @@ def lifts_of(path: Numbers) -> Flags:
 
 def notes_on_runs(points: Numbers, values: Sequence[int]) -> Notes:
     """A number beside the middle of each run of equal `values`, of which there is one for each point."""
-    firsts = np.flatnonzero(np.diff(values, prepend=-1))
-    middles = (firsts + np.append(firsts[1:], len(values)) - 1) // 2
+    runs = np.split(np.arange(len(values)), np.flatnonzero(np.diff(values)) + 1)
+    runs.sort(key=len, reverse=True)  # Where notes crowd, the longest runs keep theirs.
+    middles = [run[np.hypot(*(points[run] - points[run[[0, -1]]].mean(axis=0)).T).argmin()] for run in runs]
     along = np.gradient(points, axis=0)[middles] if len(points) > 1 else np.zeros((1, 2))
     aside = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
     outward = np.where(

@@ -88,15 +88,15 @@ def _by_state(logarithms: Numbers, moment: str) -> HeatMap:
     """From (moments, states). Each moment is scaled alone, or the later ones would all be blank."""
     shades = 1 + (logarithms - logarithms.max(axis=1, keepdims=True)).T / np.log(FAINTEST)
     rows, columns = Axis.counting("State", len(shades)), Axis.counting(moment, len(logarithms))
-    return HeatMap(shades.clip(0, 1), rows, columns, (f"÷{FAINTEST:,}", "best"))
+    return HeatMap(shades.clip(0, 1), rows, columns, (f"1/{FAINTEST}", "best"))
 
 
 def _trellis(decoding: Decoding, moment: str) -> Figure:
     path = np.column_stack([np.arange(len(decoding.states)), decoding.states])
     return Figure.still(
         "Forward trellis",
-        f"All paths add up to a log-likelihood of {decoding.log_likelihood:.1f}; "
-        f"the line is the best one, at {decoding.log_probability:.1f}.",
+        "Colour shows the likely states so far; all paths give a log-likelihood of "
+        f"{decoding.log_likelihood:.1f}, and the best (line) {decoding.log_probability:.1f}.",
         replace(_by_state(decoding.alpha, moment), path=path, rows_are_groups=True),
     )
 

@@ -79,8 +79,8 @@ def _figures(
         ),
         Figure.still(
             "Cost matrix",
-            "Each cell is the cheapest way to match the two that far, and the line is the path that ends at a "
-            f"distance of {best.distance:.2f}.",
+            "Each cell is the cheapest way to match the two that far, and the line is the path that ends "
+            f"at a distance of {best.distance:.2f}.",
             costs,
         ),
         Figure(

@@ -5,25 +5,24 @@ import numpy as np
 from inklab.engines.shape import Shape, pictures
 from inklab.explain.case import Case
 from inklab.explain.figures import Figure, Numbers, Picture
-from inklab.kernels.views import ORIENTATIONS
+from inklab.kernels.views import CORNERS, ENDS, ORIENTATIONS
 
 NAMES = {0: "Level", 45: "Rising", 90: "Upright", 135: "Falling"}
 
 
 def orientations(engine: Shape, case: Case) -> list[Figure]:
-    shape, styles = case.batch.shapes(), engine.styles[engine.owners == case.label]
-    nearest = styles[[np.square(styles - shape).sum(axis=1).argmin()]]
-    seen, expected = (pictures(each)[0, :ORIENTATIONS] for each in (shape, nearest))
+    nearest = engine.styles[engine.nearest(case.batch, case.label)]
+    seen, expected = pictures(np.stack([case.batch.shapes()[0], nearest]))
     return [
         Figure.still(
             "Shape",
             "The engine sees a blurred picture, in which the order and direction of the strokes are gone.",
-            Picture(_scaled(seen.sum(axis=0)), "This ink"),
-            Picture(_scaled(expected.sum(axis=0)), f"An average {case.name}"),
+            Picture(_scaled(seen[:ORIENTATIONS].sum(axis=0)), "This ink"),
+            Picture(_scaled(expected[:ORIENTATIONS].sum(axis=0)), f"An average {case.name}"),
         ),
         Figure.still(
             "Orientation maps of this ink",
-            f"The picture is kept as {ORIENTATIONS} maps, each strong where the ink runs one way.",
+            "Each map is strong where the ink runs one way; two more mark where it ends and where it turns.",
             *_maps(seen),
         ),
         Figure.still(
@@ -37,9 +36,11 @@ def orientations(engine: Shape, case: Case) -> list[Figure]:
 def _maps(maps: Numbers) -> list[Picture]:
     # The maps turn clockwise, since y points down.
     angles = (-np.arange(ORIENTATIONS) * 180 // ORIENTATIONS % 180).tolist()
+    shades = _scaled(maps[:ORIENTATIONS])
     return [
-        Picture(shades, f"{NAMES.get(angle, 'At')} {angle}°")
-        for angle, shades in sorted(zip(angles, _scaled(maps), strict=True), key=lambda pair: pair[0])
+        *(Picture(shades[angles.index(each)], f"{NAMES[each]} {each}°") for each in sorted(angles)),
+        Picture(_scaled(maps[ENDS]), "Stroke ends"),
+        Picture(_scaled(maps[CORNERS]), "Turns"),
     ]
 
 
