@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import repeat
+from functools import cached_property, partial
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from inklab import model_file
 from inklab.combination import Verdict, judge
+from inklab.cores import together
 from inklab.data import resource
 from inklab.engines.batch import CHUNK, Batch
 from inklab.engines.engine import Engine
@@ -20,7 +20,7 @@ from inklab.errors import InkError
 from inklab.ink import Drawing, Ink
 from inklab.grouping import read_number
 from inklab.kernels.lanes import Floats
-from inklab.progress import Progress, silent
+from inklab.progress import Progress, part, silent
 from inklab.result import COMBINED, Number, Result
 
 LEAST_STRICT, PLENTY = 0.5, 1200  # the share of the bar after one sample, and the samples that earn all of it
@@ -50,19 +50,14 @@ class Model:
         self._chosen(engine)
         drawings = list(drawings)
 
-        def read(start: int) -> list[Result]:
+        def read(start: int, report: Progress) -> list[Result]:
             return self.results(self.verdict(drawings[start : start + CHUNK], engine, start))
 
-        starts = range(0, len(drawings), CHUNK)
-        results: list[Result] = []
-        pool = ThreadPoolExecutor(os.cpu_count())
-        try:
-            for chunk in (pool.map if len(starts) > 1 else map)(read, starts):
-                results += chunk
-                progress(len(results) / len(drawings), "Recognising")
-        finally:
-            pool.shutdown(cancel_futures=True)
-        return results
+        tasks = [partial(read, start) for start in range(0, len(drawings), CHUNK)]
+        watch = part(progress, 0, 1, "Recognising")
+        chunks = together(tasks, watch) if len(tasks) > 1 else [task(watch) for task in tasks]
+        watch(1, "")
+        return list(chain.from_iterable(chunks))
 
     def recognize_number(self, drawing: Drawing, engine: str = COMBINED) -> Number:
         """Read several characters written side by side."""

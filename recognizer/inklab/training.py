@@ -1,9 +1,11 @@
 """From samples to a model."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
+from inklab.cores import single_threaded_blas, together
 from inklab.engines.batch import CHUNK, Batch
 from inklab.engines.engine import Adaptable, Engine
 from inklab.engines.kinds import KINDS
@@ -13,7 +15,7 @@ from inklab.ink import Ink, Sample
 from inklab.kernels.lanes import Indices
 from inklab.model import Model
 from inklab.presets import Preset, find_preset
-from inklab.progress import Progress, part, silent
+from inklab.progress import Progress, silent
 
 MAX_LABELS = 5000
 DOTTED_SHARE = 0.25  # A label has dots of its own when this many of its samples do; fewer are strays.
@@ -48,14 +50,14 @@ def train(
     indices = np.array([positions[str(sample.label)] for sample in labelled], np.int64)
     inks = [Ink.of(sample) for sample in labelled]
     lesson = Lesson(inks, indices, _dotted(inks, indices, len(labels), base), resolved, seed)
-    engines: dict[str, Engine] = {}
-    kinds = KINDS[recipe.name]
-    for done, kind in enumerate(kinds):
-        share = part(progress, done / len(kinds), (done + 1) / len(kinds))
+
+    def teach(kind: type[Engine], report: Progress) -> Engine:
         old = base.engines[kind.name] if base else None
-        engines[kind.name] = (
-            old.adapt(lesson, share) if isinstance(old, Adaptable) else kind.train(lesson, share)
-        )
+        return old.adapt(lesson, report) if isinstance(old, Adaptable) else kind.train(lesson, report)
+
+    with single_threaded_blas():
+        slowest_first = [partial(teach, kind) for kind in reversed(KINDS[recipe.name])]
+        engines = {engine.name: engine for engine in reversed(together(slowest_first, progress))}
     digests = np.array([ink.digest for ink in inks], np.uint64)
     trained_on = np.unique(np.append(base.trained_on, digests) if base else digests)
     counts = np.bincount(indices, minlength=len(labels))

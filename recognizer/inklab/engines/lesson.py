@@ -1,8 +1,8 @@
 """What an engine is given to learn from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from threading import Lock
 
 import numpy as np
 
@@ -33,6 +33,8 @@ class Lesson:
     dotted: tuple[bool, ...]  # for each of the model's labels: whether dots are part of it, as in i or !
     settings: Mapping[str, float]
     seed: int
+    _made: list[Varied] = field(default_factory=list)
+    _lock: Lock = field(default_factory=Lock)
 
     @property
     def label_count(self) -> int:
@@ -42,8 +44,15 @@ class Lesson:
         """A stream of its own for each purpose, so that one engine's settings do not reshuffle another."""
         return np.random.default_rng([self.seed, *purpose.encode()])
 
-    @cached_property
+    @property
     def varied(self) -> Varied:
+        """Made once, by whichever engine's thread asks first."""
+        with self._lock:
+            if not self._made:
+                self._made.append(self._vary())
+            return self._made[0]
+
+    def _vary(self) -> Varied:
         keep_dots = np.array(self.dotted)[self.labels]
         chunks = [slice(start, start + CHUNK) for start in range(0, len(self.inks), CHUNK)]
         batch = Batch.join([Batch.of(self.inks[chunk], keep_dots[chunk]) for chunk in chunks])
