@@ -7,21 +7,23 @@ missing, damaged or cannot be written just makes reading slower.
 import gc
 import json
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
+from itertools import chain
 from math import isnan
 from pathlib import Path
 from threading import current_thread, main_thread
 from typing import NamedTuple
 from uuid import uuid4
-from zipfile import ZipFile
 
 import numpy as np
-from numpy.lib.format import read_array, write_array
 
-from inklab.collection.survey import Survey
+from inklab.collection.array_file import read_arrays, write_arrays
+from inklab.collection.survey import UNSETTLED, Survey, list_files, survey
 from inklab.home import home
 from inklab.ink import Ink, Sample
+from inklab.progress import Progress
 
 VERSION = 1  # Raise it when the layout here, or what a file parses to, changes.
 KEPT_INDEXES = 8  # Those of the collections indexed longest ago are deleted.
@@ -42,23 +44,20 @@ class _Page(NamedTuple):
 
 def index_path(root: Path) -> Path:
     name = blake2b(bytes(root), digest_size=12).hexdigest()
-    return home() / "index" / f"{name}-{VERSION}.npz"
+    return home() / "index" / f"{name}-{VERSION}.index"
 
 
-def read_index(root: Path) -> Survey:
-    found = Survey()
-    try:
-        with ZipFile(index_path(root)) as archive, _collector_paused():
-            for page in range(len(archive.namelist()) // len(_Page._fields)):
-                arrays = []
-                for name in _Page._fields:
-                    with archive.open(f"{page}-{name}.npy") as member:
-                        arrays.append(read_array(member, allow_pickle=False))
-                        member.read()  # The checksum is tested at the end.
-                _unpack(_Page(*arrays), found)
-    except Exception:  # Damage surfaces as almost any error of zipfile's or numpy's.
-        return Survey()
-    return found
+def survey_with_index(root: Path, progress: Progress) -> Survey:
+    with ThreadPoolExecutor(1) as pool:  # The index is read while the files are listed.
+        reading = pool.submit(read_arrays, index_path(root))
+        listing = list_files(root, progress)
+    arrays, indexed = reading.result(), Survey()
+    with _collector_paused():
+        for start in range(0, len(arrays), len(_Page._fields)):
+            _unpack(_Page(*arrays[start : start + len(_Page._fields)]), indexed)
+    if listing.stamps == indexed.stamps and UNSETTLED not in listing.stamps.values():
+        return Survey(indexed.samples, indexed.stamps, listing.problems)
+    return survey(listing, indexed, progress)
 
 
 def update_index(root: Path, found: Survey) -> None:
@@ -70,11 +69,8 @@ def update_index(root: Path, found: Survey) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(f".{uuid4().hex}")
         try:
-            with ZipFile(partial, "x") as archive:
-                for page, start in enumerate(range(0, len(samples), _PAGE)):
-                    for name, array in _pack(samples[start : start + _PAGE], found.stamps)._asdict().items():
-                        with archive.open(f"{page}-{name}.npy", "w", force_zip64=True) as member:
-                            write_array(member, array, allow_pickle=False)
+            pages = (_pack(samples[at : at + _PAGE], found.stamps) for at in range(0, len(samples), _PAGE))
+            write_arrays(partial, chain.from_iterable(pages))
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from inklab.collection import names
-from inklab.collection.index import read_index, update_index
+from inklab.collection.index import survey_with_index, update_index
 from inklab.collection.intake import write_all
 from inklab.collection.links import refuse_links
 from inklab.collection.moves import Edit, Move, carry_out, placed
 from inklab.collection.settings import Settings, change_settings, read_settings, united
-from inklab.collection.survey import Survey, label_folders, survey
+from inklab.collection.survey import Survey, label_folders, list_files, survey
 from inklab.errors import InkError
 from inklab.files import sync_folder, write_whole
 from inklab.formats import stroke_csv
@@ -73,7 +73,10 @@ class Collection:
 
     def survey(self, previous: Survey | None = None, progress: Progress = silent) -> Survey:
         """Like `load`, for a program that keeps watching: only what differs from `previous` is read."""
-        found = survey(self.folder, previous or read_index(self.folder), progress)
+        if previous:
+            found = survey(list_files(self.folder, progress), previous, progress)
+        else:
+            found = survey_with_index(self.folder, progress)
         found.problems.update({problem.source: problem for problem in read_settings(self.folder)[1]})
         update_index(self.folder, found)
         return found

@@ -14,7 +14,7 @@ from inklab.collection.links import NOT_FOLLOWED, refuse_links
 from inklab.errors import InkError
 from inklab.formats import stroke_csv
 from inklab.ink import Ink, Sample
-from inklab.progress import Progress, silent
+from inklab.progress import Progress
 
 MAX_FILE_BYTES = 256 * 2**20  # Room for the most points that a sample may have, with every column.
 UNSETTLED = 0  # The stamp of a file that must be read again next time.
@@ -22,6 +22,7 @@ UNSETTLED = 0  # The stamp of a file that must be read again next time.
 _TICK_NS = 20_000_000
 _WHOLE_SECONDS_TICK_NS = 2_000_000_000  # FAT and other systems that keep no fractions
 _FILES_PER_REPORT = 500
+_STEP = "Reading samples"
 
 
 @dataclass
@@ -34,24 +35,38 @@ class Survey:
     opened: int = 0  # how many samples had to be read from their files
 
 
-def survey(root: Path, previous: Survey, progress: Progress = silent) -> Survey:
-    """Look at every sample file under `root`. Samples that have not changed stay the same objects."""
-    found = Survey()
-    shelves = list(_shelves(root, found.problems))
-    for number, (folder, label) in enumerate(shelves):
-        listing = _stamps(folder, found.problems)
-        found.stamps.update(listing)
-        paths = sorted(listing)
-        for start in range(0, len(paths), _FILES_PER_REPORT):
-            progress((number + start / len(paths)) / len(shelves), "Reading samples")
-            for path in paths[start : start + _FILES_PER_REPORT]:
-                unchanged = previous.stamps.get(path) == listing[path] != UNSETTLED
-                if unchanged and (sample := previous.samples.get(path)):
-                    found.samples[path] = sample
-                elif unchanged and (problem := previous.problems.get(path)):
-                    found.problems[path] = problem
-                else:
-                    _read(path, label, previous.samples.get(path), found)
+@dataclass
+class Listing:
+    shelves: list[tuple[str | None, list[str]]] = field(default_factory=list)  # a label and its files
+    stamps: dict[str, int] = field(default_factory=dict)
+    problems: dict[str, InkError] = field(default_factory=dict)
+
+
+def list_files(root: Path, progress: Progress) -> Listing:
+    listing = Listing()
+    for folder, label in _shelves(root, listing.problems):
+        progress(0, _STEP)
+        stamps = _stamps(folder, listing.problems)
+        listing.shelves.append((label, list(stamps)))
+        listing.stamps.update(stamps)
+    return listing
+
+
+def survey(listing: Listing, previous: Survey, progress: Progress) -> Survey:
+    """Samples that have not changed stay the same objects. The result takes over the listing's parts."""
+    found, done = Survey({}, listing.stamps, listing.problems), 0
+    for label, paths in listing.shelves:
+        for path in sorted(paths):
+            if done % _FILES_PER_REPORT == 0:
+                progress(done / len(found.stamps), _STEP)
+            done += 1
+            unchanged = previous.stamps.get(path) == found.stamps[path] != UNSETTLED
+            if unchanged and (sample := previous.samples.get(path)):
+                found.samples[path] = sample
+            elif unchanged and (problem := previous.problems.get(path)):
+                found.problems[path] = problem
+            else:
+                _read(path, label, previous.samples.get(path), found)
     return found
 
 
