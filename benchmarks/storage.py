@@ -3,14 +3,14 @@
     python benchmarks/storage.py [--samples 10000 100000]
 
 The samples are synthetic digits with times and pressures, as a pen gives them. Both readers run in this
-process, in turn, on files that the system has cached; each figure is the best of its rounds.
+process, in turn, on files that the system has cached; each gets its best round. The peer reads
+only x and y, which is its quickest.
 """
 
 import argparse
 import os
 import statistics
-import time
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,18 +20,13 @@ import numpy as np
 
 import inklab
 from inklab import Collection, Ink, Sample, synthetic
+from timing import Row, duration, ratio, seconds
 
+SIZES = (10_000, 100_000)
+GOAL, GOAL_SIZE = 10, 100_000
 ROUNDS = 3
 SAVES = 200
 RELABELLED = 1000
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    result = work()  # Held, so that freeing it is not timed.
-    elapsed = time.perf_counter() - start
-    del result
-    return elapsed
 
 
 def pen_samples(count: int) -> list[Sample]:
@@ -44,41 +39,47 @@ def pen_samples(count: int) -> list[Sample]:
     return list(islice(cycle(patterns), count))
 
 
-def measure(folder: Path, count: int) -> dict[str, str]:
-    collection, samples = Collection(folder), pen_samples(count)
-    adding = seconds(lambda: collection.add_many(samples))
-    first = seconds(lambda: inklab.read(folder))
+def measure(folder: Path, count: int) -> Iterator[Row]:
+    collection, samples, size = Collection(folder), pen_samples(count), f"{count:,}"
+    yield f"Storing {size} samples", duration(seconds(lambda: collection.add_many(samples), 1)), ""
+    yield (
+        f"Reading {size} stored samples with no index",
+        duration(seconds(lambda: inklab.read(folder), 1)),
+        "",
+    )
     files = [str(path) for path in folder.glob("number/*/*")]
+    held: list[object] = []  # Neither reader is timed on freeing what it read.
     ours, peer = [], []
     for _ in range(ROUNDS):
-        ours.append(seconds(lambda: inklab.read(folder)))
-        peer.append(seconds(lambda: [np.loadtxt(file, delimiter=",", usecols=(0, 1)) for file in files]))
-    save = statistics.median(seconds(lambda: collection.add(samples[0])) for _ in range(SAVES))
+        ours.append(seconds(lambda: held.append(inklab.read(folder)), 1))
+        held.clear()
+        peer.append(seconds(lambda: held.append([read_plainly(file) for file in files]), 1))
+        held.clear()
+    what = f"Reading {size} stored samples again, against `numpy.loadtxt` on each file"
+    yield ratio(what, min(ours), min(peer), GOAL if count >= GOAL_SIZE else None)
+    save = statistics.median(seconds(lambda: collection.add(samples[0]), 1) for _ in range(SAVES))
+    yield f"Saving one more beside {size} (median)", duration(save), ""
     some = inklab.read(folder)[:RELABELLED]
-    return {
-        "points in a sample": f"{statistics.mean(len(sample.ink.points) for sample in samples):.0f}",
-        "add them all": f"{adding:.2f} s",
-        "read, with no index": f"{first:.2f} s",
-        "read again": f"{min(ours):.3f} s",
-        "numpy.loadtxt, x and y only": f"{min(peer):.3f} s",
-        "read again, times as fast": f"{min(peer) / min(ours):.1f}",
-        "save one more (median)": f"{save * 1000:.2f} ms",
-        f"relabel {RELABELLED:,}": f"{seconds(lambda: collection.relabel(some, 'x')) * 1000:.0f} ms",
-    }
+    yield (
+        f"Relabelling {len(some):,} of {size}",
+        duration(seconds(lambda: collection.relabel(some, "x"), 1)),
+        "",
+    )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--samples", type=int, nargs="+", default=[10_000, 100_000])
-    counts = parser.parse_args().samples
-    columns = []
+def read_plainly(file: str) -> np.ndarray:
+    return np.loadtxt(file, delimiter=",", usecols=(0, 1))
+
+
+def rows(counts: Sequence[int] = SIZES) -> Iterator[Row]:
     for count in counts:
         with TemporaryDirectory() as scratch, patch.dict(os.environ, INKLAB_HOME=scratch):
-            columns.append(measure(Path(scratch, "collection"), count))
-    print(f"{'samples':30}", *(f"{count:12,}" for count in counts))
-    for name in columns[0]:
-        print(f"{name:30}", *(f"{column[name]:>12}" for column in columns))
+            measured = list(measure(Path(scratch, "collection"), count))
+        yield from measured
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--samples", type=int, nargs="+", default=SIZES)
+    for row in rows(parser.parse_args().samples):
+        print(*row, sep=" | ")

@@ -114,7 +114,6 @@ def test_labelling_unlabelled_ink_moves_on_to_the_next(desk, page):
 
 def test_the_writer_of_many_changes_and_changes_back(desk, page):
     before = files(desk.folder)
-    click(desk, 0)
     desk.press(Key.Key_A, Modifier.ControlModifier)
     desk.press(Key.Key_F2, Modifier.ShiftModifier)
     desk.pick("José Ñ")
@@ -161,7 +160,7 @@ def test_requested_samples_are_followed_through_edits(desk, page):
     page.show_samples([one, two, three, sample(9, "9")], "<i>1</i> read as 2")
     shows(desk, [1, 2, 9])
     assert page.browser.gallery.samples[0].label == "0"
-    click(desk, 0)
+    assert selected(page) == [1]
     assert page.browser.editing.delete.isEnabled()
     click(desk, 2)
     assert not page.browser.editing.delete.isEnabled()

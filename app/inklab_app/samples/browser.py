@@ -119,13 +119,14 @@ class Browser(QWidget):
         rows, destinations = arranged
         self._job = None
         if self._from_the_top:
-            self.pane.show_samples(rows)
+            self.pane.show_samples(rows, current=0 if self._subset else -1)
             self.gallery.scrollToTop()
         else:
             runs, current = self.gallery.selected_runs(), self.gallery.currentIndex().row()
             kept = moved_runs(runs, destinations)
             if kept:
-                current = int(destinations[current]) if destinations[current] >= 0 else kept[0].start
+                stays = current >= 0 and destinations[current] >= 0
+                current = int(destinations[current]) if stays else kept[0].start
             else:  # The first one after those that left takes their place.
                 current = int(np.count_nonzero(destinations[: runs[0].start] >= 0)) if runs else -1
             self.pane.show_samples(rows, kept, current)

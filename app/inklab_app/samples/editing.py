@@ -47,8 +47,7 @@ class Editing(QObject):
         return True
 
     def _enable(self) -> None:
-        gallery = self._pane.gallery
-        sample = gallery.current() if gallery.selectionModel().hasSelection() else None
+        sample = self._pane.gallery.current()
         self.explain.setEnabled(sample is not None)
         editable = sample is not None and self._collection.holds(sample) and not self._collection.busy
         for each in (self.relabel, self.reassign, self.delete):

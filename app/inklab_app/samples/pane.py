@@ -88,7 +88,7 @@ class Pane(QStackedWidget):
 
     def _describe(self) -> None:
         selected = sum(map(len, self.gallery.selected_runs()))
-        sample = self.gallery.current() if selected else None
+        sample = self.gallery.current()
         self.headline.setText(f"{counted(selected, 'sample')} selected" if selected else "Select a sample")
         self.replay.set_ink(sample.ink if sample else None, self._collection.interval_ms)
         known = {**facts(sample), "File": Path(sample.source).name} if sample else {}

@@ -179,8 +179,11 @@ class Gallery(QListView):
         return chosen
 
     def current(self) -> Sample | None:
-        index = self.currentIndex()
-        return self.samples[index.row()] if index.isValid() else None
+        """The selected sample that the keyboard is on, or else the first selected one."""
+        runs, row = self.selected_runs(), self.currentIndex().row()
+        if not runs:
+            return None
+        return self.samples[row if any(row in run for run in runs) else runs[0].start]
 
     def select(self, runs: Sequence[range], current: int) -> None:
         """Select these rows and move the keyboard to `current`, without scrolling."""
