@@ -8,12 +8,11 @@ import numpy as np
 from inklab.engines.engine import Engine
 from inklab.kernels.lanes import Flags, Floats
 
-# All in units of support.
-CLOSE = 5.5  # A label further behind than this cannot catch up, so slower engines skip it.
-SETTLED = 6.5  # With this lead, and at least this fit, they skip the whole drawing...
-USUAL = 2.5  # ...and are taken to give the winner what each usually does.
-SHARPNESS = 1.2  # turns support into log-odds
-REJECTS_BELOW = 7.7
+# All in units of support, which add up to log-odds.
+CLOSE = 6.5  # A label further behind than this cannot catch up, so slower engines skip it.
+SETTLED = 7.0  # With this lead, and at least this fit, they skip the whole drawing...
+USUAL = 3.7  # ...and are taken to give the winner what each usually does.
+REJECTS_BELOW = 9.5  # turns down a little under 1% of strangers' digits
 
 Scorer = Callable[[Engine, Flags | None], Floats]
 """An engine's scores for the drawings in hand: for all labels, or at least for the wanted ones."""
@@ -45,4 +44,4 @@ def judge(engines: Sequence[Engine], score: Scorer, strictness: Floats) -> Verdi
             total += wanted * engine.support(score(engine, wanted))
     winners = total.argmax(axis=1)
     bar = (REJECTS_BELOW if others else scout.rejects_below) * strictness[winners]
-    return Verdict(SHARPNESS * total if others else scores, total[np.arange(len(total)), winners] - bar)
+    return Verdict(total if others else scores, total[np.arange(len(total)), winners] - bar)

@@ -19,18 +19,18 @@ from inklab.kernels.gaussian import ARCS
 from inklab.kernels.lanes import Flags, Floats, Indices
 from inklab.progress import Progress
 
-ITERATIONS = 3
+ITERATIONS = 3  # The k-means start is good, and more change nothing that can be measured.
 # Least deviations of x, y, direction and pen lift. Narrower states fit the training writers and miss strangers.
 FLOOR = np.array([0.1, 0.1, 0.16, 0.16, 0.15], np.float32) ** 2
 NOISE = 1.0  # a point; added to the misfit, so that a perfect match is not infinitely convincing
-TEMPERATURE = 8.0
-SUPPORT, SUPPORT_DECAY = 4.0, 0.42
+TEMPERATURE = 15.0  # fitted so that this engine's own probabilities are honest
+SUPPORT, SUPPORT_DECAY = 4.5, 0.35  # Support fades with misfit, so an unknown style sways nothing.
 
 
 @dataclass(frozen=True, eq=False)
 class Hmm(Adaptable):
     name = "hmm"
-    rejects_below = 1.0
+    rejects_below = 1.9
 
     means: Floats  # These three are as in Chains.
     variances: Floats
@@ -84,7 +84,7 @@ class Hmm(Adaptable):
         return -TEMPERATURE * np.log(np.maximum(ceiling - best / PATH_POINTS, 0) + NOISE)
 
     def support(self, scores: Floats) -> Floats:
-        return SUPPORT * np.exp(-SUPPORT_DECAY * (np.exp(-scores / TEMPERATURE) - NOISE - 1))
+        return SUPPORT * np.exp(-SUPPORT_DECAY * (np.exp(-scores / TEMPERATURE) - NOISE))
 
     def nearest(self, batch: Batch, label: int) -> int:
         wanted = np.arange(self.owners.max() + 1)[None] == label

@@ -23,7 +23,6 @@ class Varied:
 
     batch: Batch
     labels: Indices
-    originals: Indices  # for each copy, the sample that it was made from
 
 
 @dataclass(frozen=True)
@@ -61,4 +60,4 @@ class Lesson:
         copies *= min(1, MOST_COPIES_IN_ALL / copies.sum())
         originals = np.arange(len(batch)).repeat((copies + rng.random(len(batch))).astype(np.int64))
         both = Batch.join([batch, distort(batch, originals, rng)])
-        return Varied(both, np.append(self.labels, self.labels[originals]), originals)
+        return Varied(both, np.append(self.labels, self.labels[originals]))

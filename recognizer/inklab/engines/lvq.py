@@ -18,19 +18,19 @@ from inklab.progress import Progress
 
 BAND = 5  # points; a wider band is slower and no more accurate
 RATE = 0.25  # at the start; it falls evenly to nothing
-SHARPNESS = 3.0
+SHARPNESS = 3.0  # Higher, and only samples right on a border move anything.
 RIVALS = 4  # labels that a sample is compared with in training, its own included
 STEPS_BETWEEN_REPORTS = 8192
 WARPING_GAIN = 2.5  # Warping hardly ever brings a label nearer by more than this factor.
 NOISE = 0.01  # A distance (a point) below this says no more than a perfect match does.
-TEMPERATURE = 8.0
-SUPPORT, SUPPORT_DECAY = 3.0, 20.0
+TEMPERATURE = 6.5  # fitted so that this engine's own probabilities are honest
+SUPPORT, SUPPORT_DECAY = 5.0, 15.0  # Support fades with distance, so an unknown style sways nothing.
 
 
 @dataclass(frozen=True, eq=False)
 class Lvq(Adaptable):
     name = "lvq"
-    rejects_below = 0.5
+    rejects_below = 1.7
 
     prototypes: Floats  # (n, PATH_POINTS, FEATURES)
     owners: Indices  # (n,): the label of each

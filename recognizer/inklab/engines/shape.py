@@ -17,24 +17,22 @@ from inklab.kernels.lanes import Flags, Floats, Indices
 from inklab.kernels.views import MAPS, ORIENTATIONS
 from inklab.progress import Progress
 
-DIMENSIONS = 78
-WHITENING, WHITENING_FLOOR = 0.35, 0.3
-SPREAD = 0.5  # the mean squared length of a projected sample, which sets how far a centre reaches
-CENTRES = 1300
-ROWS_PER_CENTRE = 5
-JUNK_SHARE, MOST_JUNK, JUNK_CENTRES = 0.15, 5000, 200
-PAIRS = 4000
-ANCHORS = 2
-PICTURES = 4  # for each label
-PICTURE_SIDE = 28
-TEMPERATURE = 13.0
-SUPPORT = 9.0
+DIMENSIONS = 78  # More adds noise, not accuracy.
+ROWS_SEEN = 4000  # enough to find those directions
+# The projected samples' mean squared length, by their number: the more centres, the less far each should reach.
+ROWS, SPREADS = (6_000, 20_000), (0.5, 0.8)
+CENTRES, ROWS_PER_CENTRE = 2000, 6  # Training time grows with the square of the first.
+JUNK_SHARE, MOST_JUNK, JUNK_CENTRES = 0.15, 5000, 200  # ink that is taught to score nothing
+ANCHOR_WEIGHT = 2  # in adapting: how many new rows each old centre counts for
+PICTURES, PICTURE_SIDE = 4, 28  # for each label; pixels
+TEMPERATURE = 14.0  # These two turn an output, which aims at 0 or 1, into log-odds alone and into support.
+SUPPORT = 10.5
 
 
 @dataclass(frozen=True, eq=False)
 class Shape(Adaptable):
     name = "shape"
-    rejects_below = 3.5
+    rejects_below = 4.0
 
     projection: Floats  # (maps * cells, DIMENSIONS)
     centres: Floats  # (n, DIMENSIONS): averages of projected samples
@@ -45,7 +43,7 @@ class Shape(Adaptable):
     @classmethod
     def train(cls, lesson: Lesson, progress: Progress) -> Self:
         rng, varied = lesson.random(cls.name), lesson.varied
-        projection = _projection(varied, rng)
+        projection = _projection(varied.batch, rng)
         points = _project(varied.batch, Matrix(projection))
         half = min(int(JUNK_SHARE * len(points)), MOST_JUNK) // 2 + 1
         both = Batch.join([scribbles(half, rng), struck_through(lesson.inks, half, rng)])
@@ -65,7 +63,7 @@ class Shape(Adaptable):
         weights = np.pad(self.weights, [(0, 0), (0, lesson.label_count - self.weights.shape[1])])
         errors = _one_hot(lesson) - self._basis.weighted(points, Matrix(weights))
         basis = Basis(_centres(points, varied.labels, CENTRES, rng))
-        corrections = _fit(basis, points, errors, np.tile(self.centres, (ANCHORS, 1)), progress)
+        corrections = _fit(basis, points, errors, np.tile(self.centres, (ANCHOR_WEIGHT, 1)), progress)
         styles, owners = _styles(varied, rng)
         return type(self)(
             self.projection,
@@ -94,9 +92,8 @@ class Shape(Adaptable):
         return scores * (SUPPORT / TEMPERATURE)
 
     def nearest(self, batch: Batch, label: int) -> int:
-        return int(
-            np.where(self.owners == label, closeness(batch.shapes(), self.styles)[0], -np.inf).argmax()
-        )
+        near = closeness(batch.shapes(), self.styles)[0]
+        return int(np.where(self.owners == label, near, -np.inf).argmax())
 
     def learned(self) -> list[Glyph]:
         images = pictures(self.styles)[:, :ORIENTATIONS].sum(axis=1)
@@ -124,22 +121,14 @@ def pictures(shapes: Floats) -> Floats:
     return drawn.swapaxes(0, 1).reshape(len(shapes), MAPS, PICTURE_SIDE, PICTURE_SIDE)
 
 
-def _projection(varied: Varied, rng: np.random.Generator) -> Floats:
-    """The main directions of the shapes, shrunk where mere distortion moves a shape most."""
-    pairs = rng.permutation(len(varied.originals))[:PAIRS]
-    copies = varied.batch.take(len(varied.batch) - len(varied.originals) + pairs).shapes()
-    changes = copies - varied.batch.take(varied.originals[pairs]).shapes()
+def _projection(batch: Batch, rng: np.random.Generator) -> Floats:
+    """The shapes' principal directions."""
+    shapes = batch.take(rng.permutation(len(batch))[:ROWS_SEEN]).shapes()
     # Scribbles keep in view the ways that ink can differ from every label.
-    centred = np.vstack([copies, scribbles(100, rng).shapes()]) - copies.mean(axis=0)
-    main = np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:]
-    changes = changes @ main
-    variances, axes = np.linalg.eigh(changes.T @ changes)
-    projection = (
-        main @ axes * (np.abs(variances) + WHITENING_FLOOR * variances.mean() + 1e-6) ** (-WHITENING / 2)
-    )
-    return (projection * np.sqrt(SPREAD / np.square(centred @ projection).sum(axis=1).mean())).astype(
-        np.float32
-    )
+    centred = np.vstack([shapes, scribbles(100, rng).shapes()]) - shapes.mean(axis=0)
+    variances, directions = np.linalg.eigh(centred.T @ centred / len(centred))
+    scale = np.sqrt(np.interp(len(batch), ROWS, SPREADS) / variances[-DIMENSIONS:].sum())
+    return (directions[:, -DIMENSIONS:] * scale).astype(np.float32)
 
 
 def _project(batch: Batch, projection: Matrix) -> Floats:

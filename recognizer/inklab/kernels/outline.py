@@ -160,8 +160,10 @@ def outline(
                 x, y = (boxes[stroke, 0] - x0) * scale, (boxes[stroke, 1] - y0) * scale
                 near = abs(x) < DOT_REACH + 0.5 and abs(y) < DOT_REACH + 0.5
                 dots[drawing] += near
-                if not (near and keep_dots[drawing]):
-                    continue
+                if near and keep_dots[drawing]:
+                    out[row, 0], out[row, 1], out[row, 2] = x, y, 1
+                    row += 1
+                continue
             end = _walk(points, strokes[stroke], strokes[stroke + 1], x0, y0, scale, step, out, row)
             row = _without_retrace(out, origin, row, _without_hook(out, row, end))
         out[origin, 2] = 0

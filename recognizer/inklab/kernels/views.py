@@ -27,6 +27,8 @@ POSITION, DIRECTION, LIFT = 0.3, 0.26, 0.45
 BLUR = 0.32  # in spreads of the ink: a little over half the gap between cells
 # Ends and corners weigh little against a length of ink, since where the pen lifts is a matter of habit.
 END_WEIGHT, CORNER_WEIGHT = 0.06, 0.15
+# A dot has no length, and would count for nothing without these.
+DOT_WEIGHT, DOT_LENGTH, DOT_MASS = 1.0, 0.8, 0.25
 ORIENTATIONS = 4
 ENDS, CORNERS, MAPS = ORIENTATIONS, ORIENTATIONS + 1, ORIENTATIONS + 2
 
@@ -40,11 +42,13 @@ def _frame(rows: Floats, first: int, end: int, upright: float, squaring: float) 
     mass = mx = my = xx = xy = yy = 0.0
     for row in range(first, end):
         x, y = rows[row, 0], rows[row, 1]
-        weight = 0.01  # so that a dot counts
+        weight = 0.0
         if row > first and rows[row, 2] == 0:
             dx, dy = x - rows[row - 1, 0], y - rows[row - 1, 1]
-            weight += np.sqrt(dx * dx + dy * dy)
+            weight = np.sqrt(dx * dx + dy * dy) + 1e-6
             x, y = x - dx / 2, y - dy / 2
+        elif row + 1 == end or rows[row + 1, 2] != 0:
+            weight = DOT_MASS
         mass += weight
         mx, my = mx + weight * x, my + weight * y
         xx, xy, yy = xx + weight * x * x, xy + weight * x * y, yy + weight * y * y
@@ -115,16 +119,20 @@ def shape_view(rows: Floats, starts: Indices, cells: Floats, out: Floats) -> Non
         for layer in range(MAPS):
             for cell in range(0, cells.shape[1], WIDTH):
                 store(out, (which, layer, cell), 0.0)
-        last_x = last_y = last_ux = last_uy = 0.0
+        last_x = last_y = last_ux = last_uy = drawn = 0.0
         for row in range(first, end):
             y = rows[row, 1] - my
             x, y = (rows[row, 0] - mx - slant * y) * x_scale, y * y_scale
             begins, finishes = row == first or rows[row, 2] != 0, row + 1 == end or rows[row + 1, 2] != 0
+            drawn = 0.0 if begins else drawn + abs(x - last_x) + abs(y - last_y)
             if begins or finishes:
+                weight = END_WEIGHT + (
+                    DOT_WEIGHT * (1 - drawn / DOT_LENGTH) if finishes and drawn < DOT_LENGTH else 0
+                )
                 for cell in range(0, cells.shape[1], WIDTH):
                     across, down = load(cells, (0, cell)) - x, load(cells, (1, cell)) - y
                     near = exp((across * across + down * down) * blur)
-                    store(out, (which, ENDS, cell), load(out, (which, ENDS, cell)) + near * END_WEIGHT)
+                    store(out, (which, ENDS, cell), load(out, (which, ENDS, cell)) + near * weight)
             ux = uy = 0.0
             if not begins:
                 dx, dy = x - last_x, y - last_y
