@@ -10,7 +10,7 @@ only x and y, which is its quickest.
 import argparse
 import os
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,15 +48,12 @@ def measure(folder: Path, count: int) -> Iterator[Row]:
         "",
     )
     files = [str(path) for path in folder.glob("number/*/*")]
-    held: list[object] = []  # Neither reader is timed on freeing what it read.
-    ours, peer = [], []
-    for _ in range(ROUNDS):
-        ours.append(seconds(lambda: held.append(inklab.read(folder)), 1))
-        held.clear()
-        peer.append(seconds(lambda: held.append([read_plainly(file) for file in files]), 1))
-        held.clear()
+    peer = rounds(lambda: [read_plainly(file) for file in files])
+    ours = rounds(lambda: inklab.read(folder))
     what = f"Reading {size} stored samples again, against `numpy.loadtxt` on each file"
     yield ratio(what, min(ours), min(peer), GOAL if count >= GOAL_SIZE else None)
+    # Virtual machines take idle memory back, and touching it again can cost more than the whole read.
+    yield ratio("The same, first round only", ours[0], peer[0], None)
     save = statistics.median(seconds(lambda: collection.add(samples[0]), 1) for _ in range(SAVES))
     yield f"Saving one more beside {size} (median)", duration(save), ""
     some = inklab.read(folder)[:RELABELLED]
@@ -65,6 +62,15 @@ def measure(folder: Path, count: int) -> Iterator[Row]:
         duration(seconds(lambda: collection.relabel(some, "x"), 1)),
         "",
     )
+
+
+def rounds(read: Callable[[], object]) -> list[float]:
+    held: list[object] = []  # A reader is not timed on freeing what it read.
+    times = []
+    for _ in range(ROUNDS):
+        times.append(seconds(lambda: held.append(read()), 1))
+        held.clear()
+    return times
 
 
 def read_plainly(file: str) -> np.ndarray:
