@@ -1,7 +1,8 @@
-"""Timing that the speed benchmarks share."""
+"""Timing and printing that the benchmarks share."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 Row = tuple[str, str, str]  # what, measured, goal
 
@@ -26,3 +27,10 @@ def duration(seconds: float) -> str:
 def ratio(what: str, ours: float, theirs: float, goal: float | None) -> Row:
     measured = f"**{theirs / ours:,.1f}x** ({duration(ours)} against {duration(theirs)})"
     return what, measured, f"{goal:g}x" if goal else ""
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In Markdown, each row as soon as it is measured."""
+    print()
+    for cells in chain([header, ["---"] * len(header)], rows):
+        print("|", " | ".join(map(str, cells)), "|", flush=True)

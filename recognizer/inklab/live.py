@@ -9,9 +9,9 @@ from inklab.kernels.lanes import Floats
 from inklab.model import Model
 from inklab.result import COMBINED, Reading
 
-MEMORY = 0.2  # The bars follow about the last fifth of the path, however fast it is drawn or sampled.
+MEMORY = 0.125  # The bars follow about the last eighth of the path, however fast it is drawn or sampled.
 WARM_UP_PIXELS = 60  # The first few pixels say nothing yet.
-CAUTION = 0.6  # Half a character often looks like the whole of another, so a moving pen gets flatter odds.
+CAUTION = 0.7  # Half a character often looks like the whole of another, so a moving pen gets flatter odds.
 TAP_PIXELS = 6
 
 

@@ -11,7 +11,7 @@ FEWEST_MEMBERS = 3  # so that a mean is an average, and never one person's sampl
 def cluster_by_label(
     items: Floats, labels: Indices, count: int, rounds: int, rng: np.random.Generator
 ) -> tuple[Floats, Indices]:
-    """Up to `count` k-means centres for each label that occurs, and the label of each, in label order."""
+    """Up to `count` k-means centres for each label that occurs, commonest first, and the label of each."""
     flat = items.reshape(len(items), -1)
     present = np.unique(labels)
     means = []
@@ -32,6 +32,6 @@ def _kmeans(shuffled: Floats, count: int, rounds: int) -> Floats:
     for _ in range(rounds):
         members = closeness(shuffled, means).argmax(axis=1) == np.arange(len(means))[:, None]
         sizes = members.sum(axis=1)
-        kept = sizes >= min(FEWEST_MEMBERS, sizes.max())
+        kept = np.argsort(-sizes, kind="stable")[: max(1, (sizes >= FEWEST_MEMBERS).sum())]
         means = members[kept].astype(np.float32) @ shuffled / sizes[kept, None].astype(np.float32)
     return means

@@ -60,10 +60,10 @@ class Hmm(Adaptable):
         return cls(chains.means, chains.variances, chains.transitions, owners, curves)
 
     def adapt(self, lesson: Lesson, progress: Progress) -> Self:
-        """New models join the old ones, with as many states."""
+        """New models go before the old ones. The lesson must ask for as many states."""
         new = self.train(lesson, progress)
         return type(self)(
-            *(np.concatenate([getattr(self, name), getattr(new, name)]) for name in self.__match_args__)
+            *(np.concatenate([getattr(new, name), getattr(self, name)]) for name in self.__match_args__)
         )
 
     @cached_property

@@ -41,32 +41,35 @@ class Lvq(Adaptable):
         rng, paths, labels = lesson.random(cls.name), lesson.varied.batch.paths, lesson.varied.labels
         prototypes, owners = cluster_by_label(paths, labels, int(lesson.settings["prototypes"]), 4, rng)
         codebook = Codebook(prototypes, owners, BAND)
-        epochs = int(lesson.settings["epochs"])
-        history = [prototypes[..., :2]]
+        epochs, history = int(lesson.settings["epochs"]), [prototypes[..., :2]]
+        starts = range(0, len(paths), STEPS_BETWEEN_REPORTS)
+        rivals = np.empty((len(paths), lesson.label_count), np.bool_)
+        for start in starts:
+            progress(0, "Placing prototypes")
+            some = slice(start, start + STEPS_BETWEEN_REPORTS)
+            rivals[some] = _rivals(
+                codebook.rough_distances(paths[some]), labels[some], owners, lesson.label_count
+            )
         for epoch in range(epochs):
             order = rng.permutation(len(paths))
-            for start in range(0, len(order), STEPS_BETWEEN_REPORTS):
+            for start in starts:
                 chosen = order[start : start + STEPS_BETWEEN_REPORTS]
                 steps = np.arange(len(chosen))
                 done = (epoch + (start + steps) / len(order)) / epochs
-                progress(done[0], "Moving prototypes")
-                rivals = _rivals(
-                    codebook.rough_distances(paths[chosen]), labels[chosen], owners, lesson.label_count
-                )
+                progress(float(done[0]), "Moving prototypes")
                 rates = (RATE * (1 - done)).astype(np.float32)
-                codebook.learn(paths[chosen], labels[chosen], steps, rates, SHARPNESS, rivals)
-            prototypes = codebook.prototypes
-            history.append(prototypes[..., :2])
-        return cls(prototypes, owners, np.stack(history))
+                codebook.learn(paths[chosen], labels[chosen], steps, rates, SHARPNESS, rivals[chosen])
+            history.append(codebook.prototypes[..., :2])
+        return cls(codebook.prototypes, owners, np.stack(history))
 
     def adapt(self, lesson: Lesson, progress: Progress) -> Self:
-        """New prototypes join the old ones, which stay put: other people's styles are not forgotten."""
+        """New prototypes go before the old ones, which stay put: other people's styles are not forgotten."""
         new = self.train(lesson, progress)
         frames = np.linspace(0, len(self.history) - 1, len(new.history)).round().astype(np.int64)
         return type(self)(
-            np.concatenate([self.prototypes, new.prototypes]),
-            np.concatenate([self.owners, new.owners]),
-            np.concatenate([self.history[frames], new.history], axis=1),
+            np.concatenate([new.prototypes, self.prototypes]),
+            np.concatenate([new.owners, self.owners]),
+            np.concatenate([new.history, self.history[frames]], axis=1),
         )
 
     @cached_property

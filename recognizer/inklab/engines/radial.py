@@ -50,23 +50,20 @@ class Basis:
 
     def fit(self, points: Floats, targets: Floats, progress: Progress) -> Floats:
         """The weights (centres, outputs) that bring `self(points) @ weights` closest to `targets`."""
-        count = len(self.centres)
-        gram: Doubles = np.zeros((count, count))
-        moments: Doubles = np.zeros((count, targets.shape[1]))
+        gram: Doubles = np.multiply(SMOOTHNESS, self(self.centres), dtype=np.float64)
+        gram[np.diag_indices_from(gram)] += ROUNDING * (len(points) + 1000)
+        moments: Doubles = np.zeros((len(gram), targets.shape[1]))
+        means = []
         for start in range(0, len(points), ROWS_AT_ONCE):
             progress(start / len(points), "Learning shapes")
-            chunk = slice(start, start + ROWS_AT_ONCE)
-            values = self(points[chunk])
+            values, wanted = self(points[start : start + ROWS_AT_ONCE]), targets[start : start + ROWS_AT_ONCE]
             # Products of centred values keep the precision that a large common part would use up.
             mean = values.mean(axis=0)
             values -= mean
             gram += values.T @ values
-            gram += np.outer(mean * np.float64(len(values)), mean)
-            moments += values.T @ targets[chunk] + np.outer(
-                mean, targets[chunk].sum(axis=0, dtype=np.float64)
-            )
-        gram += SMOOTHNESS * self(self.centres)
-        gram[np.diag_indices(count)] += ROUNDING * (len(points) + 1000)
+            moments += values.T @ wanted + np.outer(mean, wanted.sum(axis=0, dtype=np.float64))
+            means.append(mean * np.sqrt(len(values)))
+        gram += np.array(means).T @ np.array(means)
         return np.linalg.solve(gram, moments).astype(np.float32)
 
 

@@ -22,6 +22,7 @@ ROWS_SEEN = 4000  # enough to find those directions
 # The projected samples' mean squared length, by their number: the more centres, the less far each should reach.
 ROWS, SPREADS = (6_000, 20_000), (0.5, 0.8)
 CENTRES, ROWS_PER_CENTRE = 2000, 6  # Training time grows with the square of the first.
+CENTRES_PER_SAMPLE = 3  # Copies of a few samples need fewer centres than as many real ones.
 JUNK_SHARE, MOST_JUNK, JUNK_CENTRES = 0.15, 5000, 200  # ink that is taught to score nothing
 ANCHOR_WEIGHT = 2  # in adapting: how many new rows each old centre counts for
 PICTURES, PICTURE_SIDE = 4, 28  # for each label; pixels
@@ -49,7 +50,7 @@ class Shape(Adaptable):
         both = Batch.join([scribbles(half, rng), struck_through(lesson.inks, half, rng)])
         junk = _project(both, Matrix(projection))
         junk_centres = _centres(junk, np.zeros(len(junk), np.int64), JUNK_CENTRES, rng)
-        basis = Basis(np.vstack([_centres(points, varied.labels, CENTRES, rng), junk_centres]))
+        basis = Basis(np.vstack([_centres(points, varied.labels, _most_centres(lesson), rng), junk_centres]))
         weights = _fit(basis, points, _one_hot(lesson), junk, progress)
         return cls(projection, basis.centres, weights, *_styles(varied, rng))
 
@@ -62,15 +63,15 @@ class Shape(Adaptable):
         points = _project(varied.batch, self._projection)
         weights = np.pad(self.weights, [(0, 0), (0, lesson.label_count - self.weights.shape[1])])
         errors = _one_hot(lesson) - self._basis.weighted(points, Matrix(weights))
-        basis = Basis(_centres(points, varied.labels, CENTRES, rng))
+        basis = Basis(_centres(points, varied.labels, _most_centres(lesson), rng))
         corrections = _fit(basis, points, errors, np.tile(self.centres, (ANCHOR_WEIGHT, 1)), progress)
         styles, owners = _styles(varied, rng)
         return type(self)(
             self.projection,
             np.vstack([self.centres, basis.centres]),
             np.vstack([weights, corrections]),
-            np.vstack([self.styles, styles]),
-            np.append(self.owners, owners),
+            np.vstack([styles, self.styles]),
+            np.append(owners, self.owners),
         )
 
     @cached_property
@@ -135,6 +136,10 @@ def _project(batch: Batch, projection: Matrix) -> Floats:
     return np.vstack(
         [projection.times(batch.shapes(start, start + CHUNK)) for start in range(0, len(batch), CHUNK)]
     )
+
+
+def _most_centres(lesson: Lesson) -> int:
+    return min(CENTRES, CENTRES_PER_SAMPLE * len(lesson.inks) + 150)
 
 
 def _centres(points: Floats, labels: Indices, most: int, rng: np.random.Generator) -> Floats:
