@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from corpora import STRANGERS, corpus
-from habits import HABITS
 
 import inklab
+from corpora import STRANGERS, corpus
+from habits import HABITS
 from inklab import Model, Sample
+from timing import print_table
 
 Split = tuple[list[Sample], list[Sample]]
+Table = Iterator[tuple[object, ...]]  # the header, then the rows
 ENGINE_SETS = (("hmm",), ("lvq",), ("shape",), ("lvq", "shape"), ("hmm", "shape"), ("hmm", "lvq", "shape"))
 
 
@@ -60,23 +62,20 @@ def calibration_error(results: list[inklab.Result], samples: list[Sample]) -> fl
     return float(np.abs(np.bincount(bins, claimed - right)).sum() / len(samples))
 
 
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
-
-
-def tasks() -> None:
+def tasks() -> Table:
     def trained(splits: Iterator[Split]) -> Iterator[tuple[Model, list[Sample]]]:
         return ((inklab.train(training), test) for training, test in splits)
 
     starter = inklab.load_model()
-    header(
-        "Task", "Tested", "Best peer", "Goal", *map("+".join, ENGINE_SETS[:-1]), "combined", "Rejected", "ECE"
+    yield (
+        "Task",
+        "Tested",
+        "Best peer",
+        "Goal",
+        *map("+".join, ENGINE_SETS[:-1]),
+        "combined",
+        "Rejected",
+        "ECE",
     )
     for name, peer, goal, runs in (
         ("strangers: digilets-digits", 25, 6, [(starter, corpus("digilets-digits"))]),
@@ -99,7 +98,7 @@ def tasks() -> None:
             tested += test
         rejected = np.mean([result.rejected for result in results])
         ece = calibration_error(results, tested)
-        row(
+        yield (
             name,
             f"{len(tested):,}",
             peer,
@@ -111,24 +110,24 @@ def tasks() -> None:
         )
 
 
-def rejection() -> None:
+def rejection() -> Table:
     starter, digits = inklab.load_model(), [sample for name in STRANGERS for sample in corpus(name)]
-    header("Model", "not-digits rejected", "Digits rejected")
+    yield ("Model", "not-digits rejected", "Digits rejected")
 
-    def report(name: str, runs: list[tuple[Model, list[Sample]]]) -> None:
+    def report(name: str, runs: list[tuple[Model, list[Sample]]]) -> tuple[str, ...]:
         junk = [result.rejected for model, _ in runs for result in model.recognize_many(corpus("not-digits"))]
         real = [result.rejected for model, test in runs for result in model.recognize_many(test)]
-        row(name, f"{np.mean(junk):.1%}", f"{np.mean(real):.2%}")
+        return (name, f"{np.mean(junk):.1%}", f"{np.mean(real):.2%}")
 
-    report("Starter, on the three stranger sets", [(starter, digits)])
-    report("Trained on pendigits, on the same", [(inklab.train(corpus("pendigits")), digits)])
+    yield report("Starter, on the three stranger sets", [(starter, digits)])
+    yield report("Trained on pendigits, on the same", [(inklab.train(corpus("pendigits")), digits)])
     splits = own(corpus("pendigits"), 3)
-    report("Own 3: pendigits", [(inklab.train(training), test) for training, test in splits])
+    yield report("Own 3: pendigits", [(inklab.train(training), test) for training, test in splits])
 
 
-def adaptation() -> None:
+def adaptation() -> Table:
     starter = inklab.load_model()
-    header("Adapted to", "Own errors before", "Own errors after", "Others' error rate before", "After")
+    yield ("Adapted to", "Own errors before", "Own errors after", "Others' error rate before", "After")
     for name in ("digilets-digits", "crohme-digits"):
         samples = corpus(name)
         mine, others, other_count = np.zeros(2, int), np.zeros(2, int), 0
@@ -138,23 +137,23 @@ def adaptation() -> None:
             mine += [errors(model, test) for model in models]
             others += [errors(model, strangers) for model in models]
             other_count += len(strangers)
-        row(name, *mine, *(f"{count / other_count:.2%}" for count in others))
+        yield (name, *mine, *(f"{count / other_count:.2%}" for count in others))
 
 
-def numbers() -> None:
+def numbers() -> Table:
     starter, samples = inklab.load_model(), corpus("crohme-numbers")
-    header("Numbers", "Read exactly")
-    row(len(samples), sum(starter.recognize_number(sample).text == sample.label for sample in samples))
+    yield ("Numbers", "Read exactly")
+    yield (len(samples), sum(starter.recognize_number(sample).text == sample.label for sample in samples))
 
 
-def habits() -> None:
+def habits() -> Table:
     starter, samples = inklab.load_model(), [sample for name in STRANGERS for sample in corpus(name)]
     plain = starter.recognize_many(samples)
-    header("Change to the ink", f"Answers changed, of {len(samples):,}")
+    yield ("Change to the ink", f"Answers changed, of {len(samples):,}")
     for name, change in HABITS.items():
         rng = np.random.default_rng(0)
         changed = starter.recognize_many([change(sample.strokes, rng) for sample in samples])
-        row(name, sum(before.label != after.label for before, after in zip(plain, changed, strict=True)))
+        yield (name, sum(before.label != after.label for before, after in zip(plain, changed, strict=True)))
 
 
 if __name__ == "__main__":
@@ -162,4 +161,5 @@ if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(f"The parts are {', '.join(parts)}.")
     for chosen in sys.argv[1:] or parts:
-        parts[chosen]()
+        rows = parts[chosen]()
+        print_table(next(rows), rows)

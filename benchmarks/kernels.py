@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from corpora import corpus
 from dtaidistance import dtw_ndim
 from hmmlearn.hmm import GaussianHMM
 from threadpoolctl import threadpool_limits
-from timing import Row, ratio, seconds
 
+from corpora import corpus
 from inklab.engines.batch import Batch
 from inklab.engines.blocks import Blocks
 from inklab.engines.chains import Chains
@@ -16,6 +15,7 @@ from inklab.engines.codebook import Codebook
 from inklab.engines.hmm import FLOOR
 from inklab.engines.lvq import BAND
 from inklab.kernels.lanes import side_by_side
+from timing import Row, ratio, seconds
 
 STATES, ITERATIONS = 16, 10
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from corpora import STRANGERS, corpus
 from dtaidistance import dtw_ndim
-from kernels import hmmlearn_models, starting_chains
-from timing import Row, ratio, seconds
 
 import inklab
+from corpora import STRANGERS, corpus
 from inklab.engines.batch import Batch
+from kernels import hmmlearn_models, starting_chains
+from timing import Row, ratio, seconds
 
 REPEATS = 4  # of the stranger sets, so that Zinnia's start-up hardly counts
 PEER_WINDOW = 8

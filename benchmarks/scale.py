@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from timing import Row, duration, seconds
 
 import inklab
 from inklab import Collection, Ink, Sample, synthetic
+from timing import Row, duration, seconds
 
 SIZES = (50, 400, 10_000, 100_000)
 LABEL_COUNTS = (10, 100)
@@ -28,7 +28,9 @@ def samples(count: int, labels: int) -> list[Sample]:
         turn = index // labels % (len(digits) // 10) * 10
         parts = [digits[turn + int(digit)] for digit in str(index % labels).zfill(len(str(labels - 1)))]
         strokes = [
-            stroke[::2] + (200 * place, 0) for place, part in enumerate(parts) for stroke in part.strokes
+            np.add(stroke[::2], (200 * place, 0))
+            for place, part in enumerate(parts)
+            for stroke in part.strokes
         ]
         ink = Ink.of(strokes)
         ink.points = (ink.points + rng.normal(0, 1, ink.points.shape)).round(1)

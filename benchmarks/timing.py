@@ -29,7 +29,7 @@ def ratio(what: str, ours: float, theirs: float, goal: float | None) -> Row:
     return what, measured, f"{goal:g}x" if goal else ""
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
     """In Markdown, each row as soon as it is measured."""
     print()
     for cells in chain([header, ["---"] * len(header)], rows):

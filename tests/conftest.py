@@ -25,3 +25,13 @@ def test_data():
     if not folder or not Path(folder, "corpora").is_dir():
         pytest.skip("INKLAB_TEST_DATA does not name a folder with real handwriting")
     return Path(folder)
+
+
+@pytest.fixture
+def workspace(qtbot):
+    """The window's state, with nothing open yet."""
+    from inklab_app.state.workspace import Workspace  # so that the library's tests need no Qt
+
+    workspace = Workspace()
+    yield workspace
+    workspace.close()

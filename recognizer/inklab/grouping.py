@@ -13,13 +13,14 @@ from inklab.result import Character, Number, Result
 MAX_STROKES = 1000
 GROUP_STROKES = 6  # the most in one character
 SPECK = 0.12  # of the row's height: a stroke this small is never a character on its own
+NIB = 0.03  # of the same: half a stroke's thickness, so that an upright line has a width to overlap with
 # What a grouping costs, in units of support. Lengths are in heights of the row.
 BEST_FIT = 6.0  # A better fit than this earns no more, or neat parts would beat an untidy whole.
-CHARACTER = 5.0
+CHARACTER = 5.0  # for each one
 GAP = 25.0  # for empty width inside a character
-OVERLAP = 5.0  # for a cut through a stroke that lies wholly over its neighbour
+OVERLAP = 8.0  # for a cut through a stroke that lies wholly over its neighbour
 SHORTNESS, SHORT = 25.0, 0.55  # for a character lower than this
-WIDENESS, WIDE = 5.0, 1.1
+WIDENESS, WIDE = 5.0, 1.1  # for a character wider than this
 
 
 def read_number(
@@ -42,10 +43,11 @@ def read_number(
     verdict = judge([ink.select(group) for group in groups])
     readings = results(verdict)
 
-    main = boxes[[unit[0] for unit in units]] / height
-    best: list[tuple[float, tuple[int, ...]]] = [(0.0, ())] + [(-np.inf, ())] * len(units)
+    main = boxes[[unit[0] for unit in units]] / height + np.array([-1, 0, 1, 0]) * NIB
+    best: list[tuple[float, tuple[int, ...]]] = [(0.0, ()), *[(-np.inf, ())] * len(units)]
     for index, (a, b) in enumerate(spans):
-        score = best[a][0] + min(float(verdict.fit[index]), BEST_FIT) - _layout_cost(main, a, b)
+        fit = min(float(verdict.fit[index]), BEST_FIT)
+        score = best[a][0] + fit - _layout_cost(main, a, b, recognised=fit > 0)
         best[b] = max(best[b], (score, (*best[a][1], index)))
     return Number(
         tuple(
@@ -69,18 +71,15 @@ def _union(boxes: Doubles) -> tuple[float, float, float, float]:
     return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
 
 
-def _layout_cost(boxes: Doubles, first: int, end: int) -> float:
+def _layout_cost(boxes: Doubles, first: int, end: int, recognised: bool) -> float:
     group = boxes[first:end]
     left, top, right, bottom = _union(group)
     ordered = group[np.argsort(group[:, 0])]
     gaps = np.maximum(ordered[1:, 0] - np.maximum.accumulate(ordered[:-1, 2]), 0).sum()
-    cost = (
-        CHARACTER
-        + GAP * gaps
-        + SHORTNESS * max(SHORT - (bottom - top), 0)
-        + WIDENESS * max(right - left - WIDE, 0)
-    )
+    # A flat stroke is part of its neighbour, unless the model knows it as a sign such as a minus.
+    size = max(bottom - top, right - left) if recognised else bottom - top
+    cost = CHARACTER + GAP * gaps + SHORTNESS * max(SHORT - size, 0) + WIDENESS * max(right - left - WIDE, 0)
     if end < len(boxes):
         shared = min(right, boxes[end, 2]) - max(left, boxes[end, 0])
-        cost += OVERLAP * max(shared, 0) / (min(right - left, boxes[end, 2] - boxes[end, 0]) + 0.05)
+        cost += OVERLAP * max(shared, 0) / (min(right - left, boxes[end, 2] - boxes[end, 0]) + 1e-9)
     return float(cost)

@@ -12,6 +12,7 @@ from inklab.result import COMBINED, Reading
 MEMORY = 0.125  # The bars follow about the last eighth of the path, however fast it is drawn or sampled.
 WARM_UP_PIXELS = 60  # The first few pixels say nothing yet.
 CAUTION = 0.7  # Half a character often looks like the whole of another, so a moving pen gets flatter odds.
+LARGEST_STEP = 0.2  # of the way, in one update: a jump to the next stroke must not jolt the bars
 TAP_PIXELS = 6
 
 
@@ -35,7 +36,7 @@ class LiveReader:
         length = float(np.abs(ink.points[1:] - ink.points[:-1]).sum())
         if length < self._length:
             self.reset()
-        novelty = 1 - np.exp((self._length - length) / (MEMORY * length + WARM_UP_PIXELS))
+        novelty = min((length - self._length) / (MEMORY * length + WARM_UP_PIXELS), LARGEST_STEP)
         self._length = length
         if np.abs(ink.points - ink.points[0]).max() < TAP_PIXELS:
             ink = Ink(ink.points[:1], (1,))

@@ -17,8 +17,8 @@ from inklab.data import resource
 from inklab.engines.batch import CHUNK, Batch
 from inklab.engines.engine import Engine
 from inklab.errors import InkError
-from inklab.ink import Drawing, Ink
 from inklab.grouping import read_number
+from inklab.ink import Drawing, Ink
 from inklab.kernels.lanes import Floats
 from inklab.progress import Progress, part, silent
 from inklab.result import COMBINED, Number, Result
@@ -76,7 +76,7 @@ class Model:
         batch = Batch.of(drawings, False, first)
         verdict = read(batch)
         if any(self.dotted) and len(spotted := np.flatnonzero(batch.dots)):
-            whole = read(Batch.of([drawings[index] for index in spotted]))
+            whole = read(Batch.of([drawings[index] for index in spotted.tolist()]))
             meant = np.array(self.dotted)[whole.logits.argmax(axis=1)]
             meant &= (whole.fit >= 0) | (whole.fit >= verdict.fit[spotted])
             verdict.logits[spotted[meant]], verdict.fit[spotted[meant]] = (

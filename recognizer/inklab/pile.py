@@ -20,7 +20,7 @@ def offsets(counts: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 class Pile:
-    """Stroke s is `points[strokes[s]:strokes[s + 1]]`, and drawing i is strokes `drawings[i]:drawings[i + 1]`.
+    """Stroke s is `points[strokes[s]:strokes[s + 1]]`, and `drawings` divides the strokes likewise.
 
     An error counts the drawings from `first`.
     """
@@ -43,7 +43,7 @@ class Pile:
         self.points = np.ascontiguousarray(np.concatenate([ink.points for ink in inks]), np.float64)
 
     def _gather_plain(self, drawings: Sequence[Any]) -> bool:
-        """The usual case: strokes of nothing but good (x, y). Anything else is for `Ink.of` to accept or explain."""
+        """The usual case: strokes of good (x, y) alone. `Ink.of` accepts or explains anything else."""
         try:
             strokes = list(chain.from_iterable(drawings))
             counts, lengths = _lengths(drawings), _lengths(strokes)

@@ -29,7 +29,7 @@ def styles() -> dict[str, list[Style]]:
 
 
 def digits(per_label: int, seed: int = 0, writers: int = 4) -> list[Sample]:
-    """`per_label` samples of each digit, shared among writers who each have a slant and habits of their own."""
+    """`per_label` samples of each digit, shared among writers with a slant and habits of their own."""
     rng = np.random.default_rng(seed)
     slants = rng.normal(0.08, 0.1, writers)
     habits = rng.integers(COMMON_STYLES, size=(writers, len(styles())))

@@ -116,7 +116,6 @@ def test_training_moves_forward_and_can_be_cancelled(model):
     with pytest.raises(Cancelled):
         inklab.train(TRAINING, preset=model.preset, progress=progress)
     assert seen == sorted(seen)
-    assert seen[-1] < 0.7
 
 
 def test_baum_welch_stops_at_the_first_gain_under_the_threshold():

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from habits import HABITS
 from hypothesis import given
 from hypothesis import strategies as st
 
 import inklab
+from habits import HABITS
 from inklab import synthetic
 
 ENGINES = ("hmm", "lvq", "shape", "combined")
@@ -145,7 +145,7 @@ def test_live_likelihoods_move_steadily_and_end_at_the_models_own(starter, digit
         lifted = reader.update(ink)
         assert lifted.probabilities["combined"] == pytest.approx(plain[-1], abs=1e-4)
         assert starter.labels[starter.engines["lvq"].learned()[lifted.nearest["lvq"]].label] == sample.label
-    assert max(live_jumps) < max(plain_jumps) / 3
+    assert max(live_jumps) < max(plain_jumps) / 4
 
 
 def row_of(digits, text, writer=0):

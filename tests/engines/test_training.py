@@ -82,7 +82,7 @@ def test_any_text_is_a_label_and_dots_count_only_where_they_belong():
 
 
 def test_one_sample_teaches_a_misread_style_and_others_are_still_read(starter, others):
-    tailed = [[(0, 0), (60, 0), (20, 100), (45, 100)]]
+    tailed = [[(0, 0), (60, 0), (20, 100), (70, 100)]]
     assert errors(starter, written("7", 10, 1, tailed)) >= 5
     adapted = inklab.train(written("7", 1, 0, tailed), base=starter)
     assert errors(adapted, written("7", 10, 1, tailed)) == 0
@@ -111,6 +111,8 @@ def test_symbols_can_join_the_digits(starter, others, tmp_path):
     one, four = others[1].strokes, [stroke + np.array([520, 0]) for stroke in others[4].strokes]
     plus = [np.multiply(stroke, 1.3) + np.array([380, 170]) for stroke in CORNERS["+"]]
     assert adapted.recognize_number([*one, *plus, *four]).text == "1+4"
+    minus = np.multiply(CORNERS["-"][0], 1.3) + np.array([380, 240])
+    assert adapted.recognize_number([*one, minus, *four]).text == "1-4"
 
 
 def test_progress_rises_to_one_and_can_cancel():

@@ -8,17 +8,9 @@ import inklab
 from evaluation_samples import altered, awkward, few
 from inklab.collection import Collection
 from inklab_app.evaluate import EvaluatePage
-from inklab_app.state.workspace import Workspace
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 120_000  # milliseconds; an empty kernel cache has to be filled first
-
-
-@pytest.fixture
-def workspace(qapp):
-    workspace = Workspace()
-    yield workspace
-    workspace.close()
 
 
 @pytest.fixture

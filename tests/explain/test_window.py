@@ -6,16 +6,8 @@ from PySide6.QtWidgets import QFileDialog
 import inklab
 from inklab import synthetic
 from inklab_app.explain import ExplainWindow
-from inklab_app.state.workspace import Workspace
 
 PATIENCE_MS = 60_000  # With an empty cache the kernels compile first.
-
-
-@pytest.fixture
-def workspace(qtbot):
-    workspace = Workspace()
-    yield workspace
-    workspace.close()
 
 
 @pytest.fixture

@@ -6,17 +6,14 @@ import inklab
 from ink_files import SEVEN, essence, few_samples, put, strokes, upward_unipen
 from inklab import Sample, synthetic
 from inklab_app import jobs
-from inklab_app.state.workspace import Workspace
 from inklab_app.transfer import export_samples, import_files
 from inklab_app.transfer.import_dialog import LEAVE_OUT, RECOGNIZE
 
 
 @pytest.fixture
-def workspace(qtbot, tmp_path):
-    workspace = Workspace()
+def workspace(workspace, tmp_path):
     workspace.collection.open(tmp_path / "study")
-    yield workspace
-    workspace.close()
+    return workspace
 
 
 @pytest.fixture

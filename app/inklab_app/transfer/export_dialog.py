@@ -28,9 +28,11 @@ class ExportDialog(JobDialog):
         self._selection, self._all = list(samples), workspace.collection.samples
         self._losses = cache(lambda format, everything: losses(self.samples, format))
 
-        self.scope = QComboBox(accessibleName="Which samples")
+        self.scope = QComboBox()
+        self.scope.setAccessibleName("Which samples")
         self.scope.addItems([f"The {len(samples):,} selected", f"All {len(self._all):,} in the collection"])
-        self.formats = QComboBox(accessibleName="Format", maxVisibleItems=len(FORMATS))
+        self.formats = QComboBox(maxVisibleItems=len(FORMATS))
+        self.formats.setAccessibleName("Format")
         for format in FORMATS.values():
             self.formats.addItem(format.title, format.name)
         self.formats.setCurrentIndex(max(self.formats.findData(workspace.settings.value(_FORMAT)), 0))
@@ -40,7 +42,8 @@ class ExportDialog(JobDialog):
         self.sheet.setToolTip(tooltip("One picture of every sample, instead of a file for each"))
         self.picture_size.setAccessibleName("Size of each picture")
         name = re.sub(r"[^\w -]+", "-", workspace.collection.name) + " export"
-        self.place = QLineEdit(str(self.last_folder / name), accessibleName="Where to write")
+        self.place = QLineEdit(str(self.last_folder / name))
+        self.place.setAccessibleName("Where to write")
         self.place.setToolTip(tooltip("End the name with .zip or .gz to pack the export"))
         browse = button("Browse…", self._browse, tip="Choose where to write")
         self.replace = QCheckBox()

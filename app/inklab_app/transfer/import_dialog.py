@@ -50,7 +50,8 @@ class ImportDialog(JobDialog):
             "arrows-down-up",
             "Turn upside-down ink over. Select samples to flip only their files.",
         )
-        self.unlabelled = QComboBox(accessibleName="Ink with no label")
+        self.unlabelled = QComboBox()
+        self.unlabelled.setAccessibleName("Ink with no label")
         self.unlabelled.setToolTip(tooltip("Ink that the model rejects stays unlabelled"))
         for choice, text in _UNLABELLED.items():
             self.unlabelled.addItem(text, choice)

@@ -21,7 +21,9 @@ _REMARK_LINES = 4
 
 class Tally(QTreeWidget):
     def __init__(self, noun: str, blank: str) -> None:
-        super().__init__(columnCount=2, rootIsDecorated=False, accessibleName=f"{noun.capitalize()}s")
+        super().__init__(columnCount=2)
+        self.setRootIsDecorated(False)
+        self.setAccessibleName(f"{noun.capitalize()}s")
         self._noun, self._blank = noun, blank
         self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.header().setStretchLastSection(False)
@@ -44,9 +46,8 @@ class Preview(QWidget):
         self.gallery = Gallery()
         self.gallery.setAccessibleName("Samples to import")
         self.labels, self.writers = Tally("label", UNLABELLED), Tally("writer", "no writer")
-        self.remarks = QPlainTextEdit(
-            readOnly=True, tabChangesFocus=True, accessibleName="Remarks on the files"
-        )
+        self.remarks = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.remarks.setAccessibleName("Remarks on the files")
         self.remarks.setFrameShape(QPlainTextEdit.Shape.NoFrame)
         self.remarks.setFixedHeight(_REMARK_LINES * self.fontMetrics().lineSpacing() + 10)
         self._remarks_card = Card("", self.remarks)

@@ -18,7 +18,7 @@ PATH_POINTS = 24
 
 
 def _cells() -> Floats:
-    """Where the shape view looks: a 7 by 7 grid, less its emptiest corner so that it fills three sets of lanes."""
+    """Where the shape view looks: a 7 by 7 grid, less one corner so that it fills three sets of lanes."""
     x, y = np.meshgrid(*[np.linspace(-1.7, 1.7, 7)] * 2)
     return np.stack([x.ravel()[:-1], y.ravel()[:-1]]).astype(np.float32)
 
@@ -74,7 +74,7 @@ class Batch:
 
     @property
     def paths(self) -> Floats:
-        """(drawings, PATH_POINTS, FEATURES): x, y, direction and pen lift. Two engines read it, so it is kept."""
+        """(drawings, PATH_POINTS, FEATURES): x, y, direction and pen lift. Two engines share it."""
         # Before Python 3.12 a cached_property would make all threads take turns.
         if "_paths" not in vars(self):
             paths = np.empty((len(self), PATH_POINTS, FEATURES), np.float32)

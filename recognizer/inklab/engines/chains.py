@@ -55,7 +55,7 @@ class Chains:
         return lanes.side_by_side(np.concatenate(columns, axis=2), slots)
 
     def likelihoods(self, sequences: Floats, packed: Floats, wanted: Flags) -> tuple[Floats, Indices]:
-        """(sequences, blocks): the highest log-likelihood in each block, or -FAR if not wanted, and its lane."""
+        """(sequences, blocks): each block's best log-likelihood, or -FAR if not wanted, and its lane."""
         weights, alpha, _ = self._trellis(sequences.shape[1])
         best, chosen = np.full(wanted.shape, -FAR, np.float32), np.empty(wanted.shape, np.int64)
         gaussian.likelihoods(
@@ -77,7 +77,8 @@ class Chains:
     def baum_welch(self, observed: Floats, layout: Blocks, floor: Floats) -> tuple["Chains", Doubles]:
         """Better models, and for each of these ones the objective: log-likelihood plus the arcs' log-prior.
 
-        `observed` is the sequences side by side, as `layout` groups them by model. No variance falls below `floor`.
+        `observed` is the sequences side by side, as `layout` groups them by model. No variance falls below
+        `floor`.
         """
         models = len(self.means)
         counts, totals = np.zeros((*self.means.shape[:2], COLUMNS)), np.zeros(models)

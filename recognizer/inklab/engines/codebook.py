@@ -29,7 +29,7 @@ class Codebook:
         return self.layout.unpack(self._blocks)
 
     def distances(self, sequences: Floats, wanted: Flags | None = None) -> Floats:
-        """(sequences, labels that occur): the distance to each one's nearest prototype, or FAR if not wanted."""
+        """(sequences, labels that occur): the distance to the nearest prototype, or FAR if not wanted."""
         return -self.layout.best(-self._by_block(sequences, wanted)[0])
 
     def rough_distances(self, sequences: Floats) -> Floats:
@@ -66,7 +66,7 @@ class Codebook:
         sharpness: float = 0,
         rivals: Flags | None = None,
     ) -> None:
-        """One step for each entry of `order`, as `kernels.dtw.learn` describes, against all labels or `rivals`."""
+        """One step for each entry of `order`, as in `kernels.dtw.learn`, against all labels or `rivals`."""
         owners = np.where(self.layout.used, self.layout.groups[:, None], -1)
         wanted = self.layout.wanted(len(sequences), rivals)
         table = self._cost_table()

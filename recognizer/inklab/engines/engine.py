@@ -27,7 +27,7 @@ class Engine(ABC):
 
     @abstractmethod
     def scores(self, batch: Batch, wanted: Flags | None = None) -> Floats:
-        """(drawings, labels), scaled so that their softmax is a probability. Unwanted ones may be left very low."""
+        """(drawings, labels), whose softmax is a probability. Unwanted ones may be left very low."""
 
     @abstractmethod
     def nearest(self, batch: Batch, label: int) -> int:

@@ -20,7 +20,7 @@ from inklab.kernels.lanes import Flags, Floats, Indices
 from inklab.progress import Progress
 
 ITERATIONS = 3  # The k-means start is good, and more change nothing that can be measured.
-# Least deviations of x, y, direction and pen lift. Narrower states fit the training writers and miss strangers.
+# Least deviations of x, y, direction and pen lift. Narrower states miss strangers' styles.
 FLOOR = np.array([0.1, 0.1, 0.16, 0.16, 0.15], np.float32) ** 2
 NOISE = 1.0  # a point; added to the misfit, so that a perfect match is not infinitely convincing
 TEMPERATURE = 15.0  # fitted so that this engine's own probabilities are honest
@@ -81,10 +81,11 @@ class Hmm(Adaptable):
     def scores(self, batch: Batch, wanted: Flags | None = None) -> Floats:
         best = self._layout.best(self._likelihoods(batch, wanted)[0])
         ceiling = -float(np.log(2 * np.pi * FLOOR).sum()) / 2  # No point can be likelier than this.
-        return -TEMPERATURE * np.log(np.maximum(ceiling - best / PATH_POINTS, 0) + NOISE)
+        return -TEMPERATURE * np.log(np.maximum(ceiling - best / PATH_POINTS, 0) + NOISE, dtype=np.float32)
 
     def support(self, scores: Floats) -> Floats:
-        return SUPPORT * np.exp(-SUPPORT_DECAY * (np.exp(-scores / TEMPERATURE) - NOISE))
+        misfits = np.exp(-scores / TEMPERATURE) - NOISE
+        return SUPPORT * np.exp(-SUPPORT_DECAY * misfits, dtype=np.float32)
 
     def nearest(self, batch: Batch, label: int) -> int:
         wanted = np.arange(self.owners.max() + 1)[None] == label

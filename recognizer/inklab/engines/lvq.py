@@ -83,10 +83,11 @@ class Lvq(Adaptable):
             rough = self.codebook.rough_distances(batch.paths)
             worth_warping = rough <= WARPING_GAIN * (rough.min(axis=1, keepdims=True) + NOISE * PATH_POINTS)
             distances = np.minimum(self.codebook.distances(batch.paths, worth_warping), rough)
-        return -TEMPERATURE * np.log(distances / PATH_POINTS + NOISE)
+        return -TEMPERATURE * np.log(distances / PATH_POINTS + NOISE, dtype=np.float32)
 
     def support(self, scores: Floats) -> Floats:
-        return SUPPORT * np.exp(-SUPPORT_DECAY * (np.exp(-scores / TEMPERATURE) - NOISE))
+        distances = np.exp(-scores / TEMPERATURE) - NOISE
+        return SUPPORT * np.exp(-SUPPORT_DECAY * distances, dtype=np.float32)
 
     def nearest(self, batch: Batch, label: int) -> int:
         return self.codebook.nearest(batch.paths[0], label)

@@ -19,7 +19,7 @@ from inklab.progress import Progress
 
 DIMENSIONS = 78  # More adds noise, not accuracy.
 ROWS_SEEN = 4000  # enough to find those directions
-# The projected samples' mean squared length, by their number: the more centres, the less far each should reach.
+# The projected samples' mean squared length, by their number: with more centres each reaches less far.
 ROWS, SPREADS = (6_000, 20_000), (0.5, 0.8)
 CENTRES, ROWS_PER_CENTRE = 2000, 6  # Training time grows with the square of the first.
 CENTRES_PER_SAMPLE = 3  # Copies of a few samples need fewer centres than as many real ones.

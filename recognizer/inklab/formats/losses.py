@@ -7,7 +7,7 @@ import numpy as np
 from inklab.formats import safe_xml
 from inklab.formats.catalogue import DETAILS, EVERYTHING, Format
 from inklab.formats.long_table import SPREADSHEET_ROWS
-from inklab.ink import Sample
+from inklab.ink import CHANNELS, Sample
 from inklab.spreadsheet import safe_text
 
 
@@ -37,7 +37,7 @@ def losses(samples: Sequence[Sample], format: Format) -> list[str]:
 def _present(samples: Sequence[Sample]) -> set[str]:
     # Devices give a channel at every point or at none, so each sample's first row speaks for it.
     rows = [sample.ink.channels[0] for sample in samples if sample.ink.channels is not None]
-    times, pressure, *tilt = np.isfinite(rows).any(axis=0) if rows else [False] * 3
+    times, pressure, *tilt = np.isfinite(np.reshape(rows, (-1, len(CHANNELS)))).sum(axis=0) > 0
     has = (
         any(sample.writer for sample in samples),
         any(sample.device for sample in samples),

@@ -119,4 +119,4 @@ def _check_four_columns(table: Table, ends: tuple[int, ...], source: str) -> Non
 
 def _counts_strokes(column: Table) -> bool:
     steps = np.abs(np.diff(column))
-    return column[0] in (0, 1) and 0 < 2 * np.count_nonzero(steps) < len(steps) and steps.max() == 1
+    return bool(column[0] in (0, 1) and 0 < 2 * np.count_nonzero(steps) < len(steps) and steps.max() == 1)

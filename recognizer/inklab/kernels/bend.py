@@ -9,9 +9,9 @@ from inklab.kernels.lanes import Floats, Indices, kernel
 def bend(rows: Floats, pieces: Indices, wobbles: Floats, warps: Floats, out: Floats) -> None:
     """Write `pieces` of `rows` one after another into `out`.
 
-    A piece is (first row, count, stride, copy, steps of lead-in, steps of run-out). It is moved by `wobbles[piece]`
-    (2, 7), which holds for x and for y an offset, two waves along its length, and the step of its lead-in and of
-    its run-out. Then it goes through `warps[copy]` (2, 7), a cubic in x and y for each.
+    A piece is (first row, count, stride, copy, steps of lead-in, steps of run-out). It is moved by
+    `wobbles[piece]` (2, 7), which holds for x and for y an offset, two waves along its length, and the step
+    of its lead-in and of its run-out. Then it goes through `warps[copy]` (2, 7), a cubic in x and y for each.
     """
     written = 0
     for piece in range(len(pieces)):

@@ -1,7 +1,7 @@
 """Matrix products for recognition.
 
-numpy's would do, but its library starts threads of its own that fight ours, and rounds differently for one row
-than for many. With this one a drawing gets the same answer alone as in a batch.
+numpy's would do, but its library starts threads of its own that fight ours, and rounds differently for one
+row than for many. With this one a drawing gets the same answer alone as in a batch.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ from inklab.kernels.lanes import WIDTH, Floats, exp, kernel, load, spread, store
 
 @kernel
 def multiply(rows: Floats, columns: Floats, exponentiate: bool, out: Floats) -> None:
-    """`out` (n, blocks * WIDTH) = `rows` (n, depth) times `columns` (blocks, depth, WIDTH), or e to that power."""
+    """`out` = `rows` (n, depth) times `columns` (blocks, depth, WIDTH), or e to that power."""
     last_row, last_block = len(rows) - 1, len(columns) - 1
     # Four rows by two blocks at a time keeps the multipliers busy. At the edges the last one is done twice.
     for left in range(0, len(columns), 2):
@@ -34,7 +34,7 @@ def multiply(rows: Floats, columns: Floats, exponentiate: bool, out: Floats) -> 
 
 @kernel
 def radial(rows: Floats, centres: Floats, weights: Floats, scratch: Floats, out: Floats) -> None:
-    """`out` = exp(`rows` times `centres`) times `weights`, a few rows at a time so that `scratch` stays in cache."""
+    """`out` = exp(`rows` times `centres`) times `weights`, a few rows at a time, to stay in the cache."""
     for start in range(0, len(rows), len(scratch)):
         some = rows[start : start + len(scratch)]
         multiply(some, centres, np.bool_(True), scratch)

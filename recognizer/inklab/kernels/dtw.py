@@ -27,7 +27,7 @@ FEATURES = 5  # A constant, so that the compiler unrolls it.
 
 @inner
 def _warp(sequences: Floats, which: int, blocks: Floats, block: int, band: int, costs: Floats) -> None:
-    """Fill `costs[i + 1, j + 1]`, for sequence point i and prototype point j. It starts FAR, with 0 at [0, 0]."""
+    """Fill `costs[i + 1, j + 1]` for sequence point i and prototype point j. It starts FAR but for [0, 0]."""
     length = sequences.shape[1]
     for i in range(length):
         x, y, u = (
@@ -74,7 +74,7 @@ def distances(
 
 @kernel
 def unwarped(sequences: Floats, blocks: Floats, nearest: Floats) -> None:
-    """The least distance in each block along the diagonal. Points and features are flattened into one axis."""
+    """The least distance in each block along the diagonal. Points and features share one axis."""
     last = len(sequences) - 1
     for a in range(0, len(sequences), 4):  # four at a time, whose sums do not wait for each other
         b = a + 1 if a < last else a
@@ -125,9 +125,9 @@ def learn(
 ) -> None:
     """Show the sequences in `order`, moving prototypes of the blocks that are `wanted` for each.
 
-    `owners` (blocks, WIDTH) holds each prototype's label, or -1 in a spare lane. With a `sharpness` of 0 this is
-    LVQ1: the nearest prototype moves towards a sequence of its label, or away from any other. Otherwise it is
-    GLVQ (Sato and Yamada): the nearest right one and the nearest wrong one both move, down the slope of
+    `owners` (blocks, WIDTH) holds each prototype's label, or -1 in a spare lane. With a `sharpness` of 0 this
+    is LVQ1: the nearest prototype moves towards a sequence of its label, or away from any other. Otherwise it
+    is GLVQ (Sato and Yamada): the nearest right one and the nearest wrong one both move, down the slope of
     sigmoid(sharpness * (right - wrong) / (right + wrong)).
     """
     length = sequences.shape[1]

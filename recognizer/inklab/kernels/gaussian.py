@@ -1,7 +1,7 @@
 """HMMs whose states emit from diagonal Gaussians: scoring, and the counting step of Baum-Welch.
 
-A block holds WIDTH models as (states, COLUMNS, WIDTH). Scoring puts one sequence in every lane against a block of
-different models; counting puts one model in every lane against a block of different sequences.
+A block holds WIDTH models as (states, COLUMNS, WIDTH). Scoring puts one sequence in every lane against a
+block of different models; counting puts one model in every lane against a block of different sequences.
 """
 
 import numpy as np
@@ -40,7 +40,7 @@ def likelihoods(
     best: Floats,
     lanes: Indices,
 ) -> None:
-    """For each `wanted` (sequence, block): the highest log-likelihood in the block, and the lane that has it."""
+    """For each `wanted` (sequence, block): the highest log-likelihood in the block, and its lane."""
     observed, found = np.empty((sequences.shape[1], FEATURES, WIDTH), np.float32), np.empty(WIDTH, np.float32)
     for which in range(len(sequences)):
         for block in range(len(models)):
@@ -78,10 +78,10 @@ def count(
     counts: Doubles,
     totals: Doubles,
 ) -> None:
-    """Add up what each model is expected to have done, over the first `used` lanes of the blocks that it owns.
+    """Add up each model's expected counts, over the first `used` lanes of the blocks that it owns.
 
-    `counts` (models, states, COLUMNS) gets sums of features, of their squares and of arcs taken; `totals` gets
-    log-likelihoods.
+    `counts` (models, states, COLUMNS) gets sums of features, of their squares and of arcs taken; `totals`
+    gets log-likelihoods.
     """
     sums = np.empty((COLUMNS, WIDTH), np.float32)
     for block in range(len(observed)):

@@ -1,8 +1,9 @@
 """Sixteen single-precision numbers that a kernel treats as one.
 
 DTW and the HMM passes are chains of dependent steps, so they go fast only when many run side by side. The
-compiler's own vectoriser gives up on loops this short; this type asks LLVM for vectors directly, and LLVM maps
-them onto whatever the processor has. An array of lanes is a C-ordered float32 array with a last axis of WIDTH.
+compiler's own vectoriser gives up on loops this short; this type asks LLVM for vectors directly, and LLVM
+maps them onto whatever the processor has. An array of lanes is a C-ordered float32 array with a last axis of
+WIDTH.
 """
 
 import math
@@ -211,7 +212,7 @@ def empty(*shape: int) -> Floats:
 
 
 def side_by_side(items: NDArray[Any], slots: Indices) -> Floats:
-    """Lay `items` (n, ...) out as (blocks, ..., WIDTH), where `slots` (blocks, WIDTH) picks each lane's item."""
+    """Lay `items` (n, ...) out as (blocks, ..., WIDTH), where `slots` (blocks, WIDTH) picks the items."""
     blocks = empty(len(slots), *items.shape[1:], WIDTH)
     blocks[:] = np.moveaxis(items[slots], 1, -1)
     return blocks

@@ -1,7 +1,7 @@
 """From recorded points to outlines: ink with its size, position, speed and accidents taken out.
 
-An outline is rows of (x, y, jump), a step apart, in a box of side 1 around the origin. `jump` is 1 where the pen
-came through the air. Outlines lie end to end, and `starts[i]` is the first row of the i-th.
+An outline is rows of (x, y, jump), a step apart, in a box of side 1 around the origin. `jump` is 1 where the
+pen came through the air. Outlines lie end to end, and `starts[i]` is the first row of the i-th.
 """
 
 import numpy as np
@@ -127,7 +127,7 @@ def outline(
     starts: Indices,
     dots: Indices,
 ) -> None:
-    """Stroke s is `points[strokes[s]:strokes[s + 1]]`, and drawing i is strokes `drawings[i]:drawings[i + 1]`.
+    """Outline the drawings of a `Pile`.
 
     `out` needs MAX_STEPS rows a drawing and two a stroke. `dots` gets each drawing's number of nearby dots.
     """

@@ -35,7 +35,7 @@ def forward(weights: Floats, sources: Indices, final: Floats, alpha: Floats) -> 
 def forward_backward(
     weights: Floats, sources: Indices, final: Floats, alpha: Floats, beta: Floats, likelihoods: Floats
 ) -> None:
-    """Fill `alpha`, `beta` and `likelihoods`, and turn `weights` into the probability that each arc was taken."""
+    """Fill `alpha`, `beta` and `likelihoods`, and turn `weights` into each arc's posterior probability."""
     length, states, arcs, _ = weights.shape
     likelihood = forward(weights, sources, final, alpha)
     store(likelihoods, (0,), likelihood)

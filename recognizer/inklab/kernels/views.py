@@ -1,4 +1,4 @@
-"""The two views that engines take of an outline: the path that the pen followed, and the shape that it left."""
+"""Two views of an outline: the path that the pen followed, and the shape that it left."""
 
 import numpy as np
 
@@ -65,7 +65,7 @@ def _frame(rows: Floats, first: int, end: int, upright: float, squaring: float) 
 
 @kernel
 def path_view(rows: Floats, starts: Indices, out: Floats) -> None:
-    """Fill `out` (outlines, points, 5) with x, y, direction and pen lift, evenly spaced along the whole path."""
+    """Fill `out` (outlines, points, 5) with x, y, direction and pen lift, evenly spaced along the path."""
     count = out.shape[1]
     longest = 0
     for which in range(len(out)):
@@ -108,7 +108,7 @@ def path_view(rows: Floats, starts: Indices, out: Floats) -> None:
 
 @kernel
 def shape_view(rows: Floats, starts: Indices, cells: Floats, out: Floats) -> None:
-    """Fill `out` (outlines, MAPS, cells) with blurred maps of each orientation, of stroke ends and of corners.
+    """Fill `out` (outlines, MAPS, cells) with blurred maps of each orientation, stroke ends and corners.
 
     `cells` is (2, cells): the x and y of each, in a multiple of WIDTH. Each outline's maps have a norm of 1.
     """
