@@ -13,6 +13,7 @@ from shiboken6 import isValid
 
 from inklab.errors import Cancelled, InkError
 from inklab.progress import Progress
+from inklab_app import right_of_way
 
 POLL_MS = 10  # The worker never touches Qt, where its job may be deleted at any moment, so the job polls it.
 NICENESS = 5  # When the work uses every core, the thread that paints ink still goes first.
@@ -75,6 +76,7 @@ class Job(QObject):
     def _progress(self, fraction: float, step: str) -> None:
         if self.cancelling or not isValid(self):
             raise Cancelled
+        right_of_way.heed()
         self._news = (float(fraction), step)
 
     def _poll(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from shiboken6 import delete
 
 from inklab.errors import InkError
+from inklab_app import right_of_way
 from inklab_app.jobs import Job, stop_all
 
 
@@ -28,6 +29,15 @@ def test_cancel_stops_the_work_at_its_next_report(qtbot):
     job.progressed.connect(job.cancel)
     with qtbot.waitSignals([job.progressed, job.cancelled, job.finished], order="strict"):
         job.start()
+
+
+def test_work_that_gives_way_to_a_frame_still_ends_if_the_window_waits_for_it(qtbot):
+    right_of_way.claim()
+    job = Job(lambda progress: sum(len(str(number)) for number in range(1000)))
+    with qtbot.waitSignal(job.done, timeout=0) as outcome:
+        job.start()
+        job.wait()
+    assert outcome.args == [2890]
 
 
 @pytest.mark.parametrize(
