@@ -81,7 +81,7 @@ class Hmm(Adaptable):
     def scores(self, batch: Batch, wanted: Flags | None = None) -> Floats:
         best = self._layout.best(self._likelihoods(batch, wanted)[0])
         ceiling = -float(np.log(2 * np.pi * FLOOR).sum()) / 2  # No point can be likelier than this.
-        return -TEMPERATURE * np.log(np.maximum(ceiling - best / PATH_POINTS, 0) + NOISE, dtype=np.float32)
+        return (-TEMPERATURE * np.log(np.maximum(ceiling - best / PATH_POINTS, 0) + NOISE)).astype(np.float32)
 
     def support(self, scores: Floats) -> Floats:
         misfits = np.exp(-scores / TEMPERATURE) - NOISE

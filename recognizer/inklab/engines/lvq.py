@@ -83,7 +83,7 @@ class Lvq(Adaptable):
             rough = self.codebook.rough_distances(batch.paths)
             worth_warping = rough <= WARPING_GAIN * (rough.min(axis=1, keepdims=True) + NOISE * PATH_POINTS)
             distances = np.minimum(self.codebook.distances(batch.paths, worth_warping), rough)
-        return -TEMPERATURE * np.log(distances / PATH_POINTS + NOISE, dtype=np.float32)
+        return (-TEMPERATURE * np.log(distances / PATH_POINTS + NOISE)).astype(np.float32)
 
     def support(self, scores: Floats) -> Floats:
         distances = np.exp(-scores / TEMPERATURE) - NOISE

@@ -31,13 +31,14 @@ class Matrix:
 
 
 class Basis:
-    """exp(-squared distance) to each of some centres."""
+    """exp(-sharpness * squared distance) to each of some centres."""
 
-    def __init__(self, centres: Floats) -> None:
+    def __init__(self, centres: Floats, sharpness: Floats | float = 1.0) -> None:
         self.centres = centres
+        self.sharpness = np.full(len(centres), sharpness, np.float32)
         # With each point's norm and a 1 appended, the negated squared distances are one product.
         norms = np.einsum("ij,ij->i", centres, centres)
-        self._matrix = Matrix(np.vstack([2 * centres.T, -np.ones_like(norms), -norms]))
+        self._matrix = Matrix(np.vstack([2 * centres.T, -np.ones_like(norms), -norms]) * self.sharpness)
 
     def __call__(self, points: Floats) -> Floats:
         return self._matrix.times(_extended(points), exponentiate=True)

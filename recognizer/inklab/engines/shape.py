@@ -24,7 +24,9 @@ ROWS, SPREADS = (6_000, 20_000), (0.5, 0.8)
 CENTRES, ROWS_PER_CENTRE = 2000, 6  # Training time grows with the square of the first.
 CENTRES_PER_SAMPLE = 3  # Copies of a few samples need fewer centres than as many real ones.
 JUNK_SHARE, MOST_JUNK, JUNK_CENTRES = 0.15, 5000, 200  # ink that is taught to score nothing
-ANCHOR_WEIGHT = 2  # in adapting: how many new rows each old centre counts for
+# Correcting a known label must be local, or one sample could not outweigh all the old centres around it.
+# A new label gains more from the usual reach.
+CORRECTING_SHARPNESS = 3.0
 PICTURES, PICTURE_SIDE = 4, 28  # for each label; pixels
 TEMPERATURE = 14.0  # These two turn an output, which aims at 0 or 1, into log-odds alone and into support.
 SUPPORT = 10.5
@@ -37,6 +39,7 @@ class Shape(Adaptable):
 
     projection: Floats  # (maps * cells, DIMENSIONS)
     centres: Floats  # (n, DIMENSIONS): averages of projected samples
+    sharpness: Floats  # (n,)
     weights: Floats  # (n, labels)
     styles: Floats  # (m, maps * cells): a few average shapes, to show
     owners: Indices  # (m,): the label of each
@@ -52,7 +55,7 @@ class Shape(Adaptable):
         junk_centres = _centres(junk, np.zeros(len(junk), np.int64), JUNK_CENTRES, rng)
         basis = Basis(np.vstack([_centres(points, varied.labels, _most_centres(lesson), rng), junk_centres]))
         weights = _fit(basis, points, _one_hot(lesson), junk, progress)
-        return cls(projection, basis.centres, weights, *_styles(varied, rng))
+        return cls(projection, basis.centres, basis.sharpness, weights, *_styles(varied, rng))
 
     def adapt(self, lesson: Lesson, progress: Progress) -> Self:
         """New centres learn what the old ones get wrong, and learn to add nothing where the old samples lay.
@@ -63,12 +66,15 @@ class Shape(Adaptable):
         points = _project(varied.batch, self._projection)
         weights = np.pad(self.weights, [(0, 0), (0, lesson.label_count - self.weights.shape[1])])
         errors = _one_hot(lesson) - self._basis.weighted(points, Matrix(weights))
-        basis = Basis(_centres(points, varied.labels, _most_centres(lesson), rng))
-        corrections = _fit(basis, points, errors, np.tile(self.centres, (ANCHOR_WEIGHT, 1)), progress)
+        known = float(np.mean(varied.labels < self.weights.shape[1]))
+        centres = _centres(points, varied.labels, _most_centres(lesson), rng)
+        basis = Basis(centres, CORRECTING_SHARPNESS**known)
+        corrections = _fit(basis, points, errors, self.centres, progress)
         styles, owners = _styles(varied, rng)
         return type(self)(
             self.projection,
             np.vstack([self.centres, basis.centres]),
+            np.append(self.sharpness, basis.sharpness),
             np.vstack([weights, corrections]),
             np.vstack([styles, self.styles]),
             np.append(owners, self.owners),
@@ -80,7 +86,7 @@ class Shape(Adaptable):
 
     @cached_property
     def _basis(self) -> Basis:
-        return Basis(self.centres)
+        return Basis(self.centres, self.sharpness)
 
     @cached_property
     def _weights(self) -> Matrix:
@@ -105,6 +111,7 @@ class Shape(Adaptable):
         expect_every_label(self.owners, label_count)
         expect(self.projection, np.float32, MAPS * CELLS.shape[1], None)
         expect(self.centres, np.float32, None, self.projection.shape[1])
+        expect(self.sharpness, np.float32, len(self.centres))
         expect(self.weights, np.float32, len(self.centres), label_count)
         expect(self.styles, np.float32, len(self.owners), len(self.projection))
 
