@@ -34,9 +34,9 @@ class LiveReader:
     def update(self, drawing: Drawing, pen_down: bool = False) -> Reading:
         model, ink = self.model, Ink.of(drawing)
         length = float(np.abs(ink.points[1:] - ink.points[:-1]).sum())
-        if length < self._length:
+        if length < self._length - 1:  # Ink was taken away; a smaller drop is only rounding.
             self.reset()
-        novelty = min((length - self._length) / (MEMORY * length + WARM_UP_PIXELS), LARGEST_STEP)
+        novelty = min(abs(length - self._length) / (MEMORY * length + WARM_UP_PIXELS), LARGEST_STEP)
         self._length = length
         if np.abs(ink.points - ink.points[0]).max() < TAP_PIXELS:
             ink = Ink(ink.points[:1], (1,))
