@@ -15,6 +15,7 @@ from statistics import median
 
 from inklab.collection import Collection
 from inklab.synthetic import digits
+from timing import Row, print_table
 
 LAUNCHES = 7
 SAMPLES = 10_000
@@ -73,7 +74,7 @@ def _launch(folder: str, bytecode: str) -> str:
     return f"{ours / bare:.2f}x ({ours:.2f} s against {bare:.2f} s)"
 
 
-def rows() -> Iterator[tuple[str, str, str]]:
+def rows() -> Iterator[Row]:
     """What was measured, the measurement, and the goal."""
     subprocess.run([sys.executable, "-m", "inklab.warmup"], check=True, stdout=subprocess.DEVNULL)
     with tempfile.TemporaryDirectory() as scratch:
@@ -104,5 +105,4 @@ def rows() -> Iterator[tuple[str, str, str]]:
 
 
 if __name__ == "__main__":
-    for row in rows():
-        print("{:<66} {:<44} {}".format(*row), flush=True)
+    print_table(("What", "Measured", "Goal"), rows())
