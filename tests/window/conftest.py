@@ -23,7 +23,7 @@ class User:
         self.qtbot.addWidget(self.window)
         self.window.resize(1280, self.window.height())  # The off-screen platform has a narrow screen.
         with self.qtbot.waitActive(self.window):
-            self.window.show()
+            self.window.showNormal()
         self.page = self.window.draw_page
         self.canvas, self.guess = self.page.canvas, self.page.reading_panel.guess
         self.mouse = Mouse(self.canvas)

@@ -40,8 +40,8 @@ class GlyphGrid(QWidget):
     def set_glyphs(self, labels: Sequence[str], glyphs: Sequence[Glyph], engine: str) -> None:
         self._labels, self._glyphs, self._engine = labels, glyphs, engine
         self._by_label = [[] for _ in labels]
-        for index, glyph in enumerate(glyphs):  # The newest first: those came from the user's samples.
-            self._by_label[glyph.label].insert(0, index)
+        for index, glyph in enumerate(glyphs):
+            self._by_label[glyph.label].append(index)
         self.lit = self._opened = None
         widest = max(map(self.fontMetrics().horizontalAdvance, labels), default=0)
         self._label_width = min(widest + 2, LONGEST_LABEL) + theme.SMALL_GAP

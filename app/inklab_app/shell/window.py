@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from inklab_app.samples import SamplesPage
 
 FIRST_SIZE = QSize(1280, 800)
+FRAME = QSize(20, 50)  # Room for the borders and title bar, whose size is unknown until the window shows.
 GEOMETRY = "window/geometry"
 LONGEST_NAME = 240  # pixels of a collection's name in the status bar
 
@@ -52,7 +53,10 @@ class MainWindow(QMainWindow):
         workspace.collection.saved.connect(self.alert.hide)
 
         if not self.restoreGeometry(workspace.stored_bytes(GEOMETRY)):
-            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
+            room = self.screen().availableSize()
+            self.resize(FIRST_SIZE.boundedTo(room))
+            if room.boundedTo(FIRST_SIZE + FRAME) != FIRST_SIZE + FRAME:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.draw_page = cast(DrawPage, self.pages.go_to("Draw"))
 
     def inked_canvas(self) -> Canvas | None:
