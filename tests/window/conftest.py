@@ -21,9 +21,9 @@ class User:
         self.collection, self.recognizer = self.workspace.collection, self.workspace.recognizer
         self.window = MainWindow(self.workspace)
         self.qtbot.addWidget(self.window)
-        self.window.resize(1280, self.window.height())  # The off-screen platform has a narrow screen.
         with self.qtbot.waitActive(self.window):
             self.window.showNormal()
+        self.window.resize(1280, self.window.height())  # The off-screen platform has a narrow screen.
         self.page = self.window.draw_page
         self.canvas, self.guess = self.page.canvas, self.page.reading_panel.guess
         self.mouse = Mouse(self.canvas)
