@@ -28,19 +28,12 @@ def starting_chains(paths: np.ndarray, labels: np.ndarray) -> Chains:
     )
 
 
-def hmmlearn_models(
-    start: Chains, paths: np.ndarray, labels: np.ndarray, implementation: str
-) -> list[GaussianHMM]:
+def hmmlearn_models(start: Chains, paths: np.ndarray, labels: np.ndarray) -> list[GaussianHMM]:
     models = []
     for digit in range(10):
-        model = GaussianHMM(
-            STATES,
-            n_iter=ITERATIONS,
-            tol=-np.inf,
-            init_params="",
-            params="tmc",
-            implementation=implementation,
-        )
+        # Scaling is hmmlearn's fastest method, and needs the prior on variances to stay finite.
+        model = GaussianHMM(STATES, n_iter=ITERATIONS, tol=-np.inf, implementation="scaling", covars_prior=10)
+        model.init_params, model.params = "", "tmc"
         matrix = sum(
             np.diag(start.transitions[digit, : STATES - arc, arc].astype(float), arc) for arc in range(3)
         )
@@ -69,7 +62,7 @@ def rows() -> Iterator[Row]:
 
     with threadpool_limits(1):
         peers: list[GaussianHMM] = []
-        theirs = seconds(lambda: peers.extend(hmmlearn_models(start, paths, labels, "log")), 1)
+        theirs = seconds(lambda: peers.extend(hmmlearn_models(start, paths, labels)), 1)
         yield ratio(
             "Baum-Welch, ten models and 10 iterations, against hmmlearn", seconds(baum_welch), theirs, 15
         )

@@ -78,7 +78,7 @@ def rows() -> Iterator[Row]:
 
     def train_hmmlearn() -> None:
         paths, labels = paths_of(training), np.array([int(sample.label) for sample in training])
-        hmmlearn_models(starting_chains(paths, labels), paths, labels, "log")
+        hmmlearn_models(starting_chains(paths, labels), paths, labels)
 
     what = "Training all engines on pendigits, against hmmlearn's ten models"
     yield ratio(what, seconds(lambda: inklab.train(training)), seconds(train_hmmlearn, 2), 2)
