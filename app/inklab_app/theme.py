@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from inklab.data import resource
-from inklab.result import COMBINED
+from inklab.presets import COMBINED
 
 MARGIN = 16  # around a page
 GAP = 12  # between cards, and inside them

@@ -7,7 +7,8 @@ from inklab.engines.batch import Batch
 from inklab.ink import Drawing, Ink
 from inklab.kernels.lanes import Floats
 from inklab.model import Model
-from inklab.result import COMBINED, Reading
+from inklab.presets import COMBINED
+from inklab.result import Reading
 
 MEMORY = 0.125  # The bars follow about the last eighth of the path, however fast it is drawn or sampled.
 WARM_UP_PIXELS = 60  # The first few pixels say nothing yet.

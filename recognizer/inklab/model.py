@@ -20,8 +20,9 @@ from inklab.errors import InkError
 from inklab.grouping import read_number
 from inklab.ink import Drawing, Ink
 from inklab.kernels.lanes import Floats
+from inklab.presets import COMBINED
 from inklab.progress import Progress, part, silent
-from inklab.result import COMBINED, Number, Result
+from inklab.result import Number, Result
 
 LEAST_STRICT, PLENTY = 0.5, 1200  # the share of the bar after one sample, and the samples that earn all of it
 
@@ -47,7 +48,7 @@ class Model:
         self, drawings: Iterable[Drawing], engine: str = COMBINED, progress: Progress = silent
     ) -> list[Result]:
         """The same as `recognize` on each, but much faster."""
-        self._chosen(engine)
+        self.team(engine)
         drawings = list(drawings)
 
         def read(start: int, report: Progress) -> list[Result]:
@@ -68,7 +69,7 @@ class Model:
 
     def verdict(self, drawings: Sequence[Drawing], engine: str = COMBINED, first: int = 0) -> Verdict:
         """Dots count only where they make the drawing one of the labels that have them."""
-        engines = self._chosen(engine)
+        engines = self.team(engine)
 
         def read(batch: Batch) -> Verdict:
             return judge(engines, lambda each, wanted: each.scores(batch, wanted), self.strictness)
@@ -97,7 +98,8 @@ class Model:
         rejected = (verdict.fit < 0).tolist()
         return list(map(Result, best, rejected, repeat(self.labels), repeat(table), range(len(table))))
 
-    def _chosen(self, engine: str) -> list[Engine]:
+    def team(self, engine: str) -> list[Engine]:
+        """The engines that a name stands for."""
         if engine == COMBINED:
             return list(self.engines.values())
         if engine not in self.engines:

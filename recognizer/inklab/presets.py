@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from inklab.errors import InkError
 
 ENGINES = ("hmm", "lvq", "shape")
+COMBINED = "combined"
 
 
 @dataclass(frozen=True)

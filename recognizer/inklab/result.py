@@ -6,8 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-COMBINED = "combined"
-
 
 class Alternative(NamedTuple):
     label: str

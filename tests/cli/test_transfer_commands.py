@@ -15,6 +15,7 @@ def test_help_loads_neither_qt_nor_numba():
     assert "typer" in done.stderr
     assert "PySide6" not in done.stderr
     assert "numba" not in done.stderr
+    assert "numpy" not in done.stderr
 
 
 def test_the_help_lists_every_format(capsys):

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from inklab.errors import InkError
-from inklab.presets import ENGINES
-from inklab.result import COMBINED
+from inklab.presets import COMBINED, ENGINES
 from inklab_app.cli import console
 
 if TYPE_CHECKING:

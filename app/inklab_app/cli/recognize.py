@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import inklab
-from inklab.errors import InkError
-from inklab.presets import ENGINES
-from inklab.result import COMBINED, Number, Result
+from inklab.presets import COMBINED, ENGINES
 from inklab.wording import printable
 from inklab_app.cli import console
+
+if TYPE_CHECKING:
+    from inklab.result import Number, Result
 
 _RUNNER_UP = 0.05  # A second guess is shown from this probability.
 
@@ -28,17 +29,16 @@ def recognize(
     as_json: console.AsJson = False,
 ) -> None:
     """Read each sample, and print the best guess with its probability."""
-    if number and engine != COMBINED:
-        raise InkError("--number always uses the combined engines; leave out --engine")
+    reader = inklab.load_model(model)
+    reader.team(engine)  # A wrong name fails before a long read.
     with console.reading(sources, flip) as samples:
-        reader = inklab.load_model(model)
         answers: Iterable[dict[str, Any]]
         with console.progress_bar("Recognising") as progress:
             if number:
                 numbers = []
                 for index, sample in enumerate(samples):
                     progress(index / len(samples), "")
-                    numbers.append(reader.recognize_number(sample))
+                    numbers.append(reader.recognize_number(sample, engine))
                 answers = map(_describe_number, numbers)
             else:
                 answers = map(_describe, reader.recognize_many(samples, engine=engine, progress=progress))
@@ -53,12 +53,12 @@ def recognize(
                 print(_line(record))
 
 
-def _describe(result: Result) -> dict[str, Any]:
+def _describe(result: "Result") -> dict[str, Any]:
     alternatives = [{"label": label, "probability": chance} for label, chance in result.alternatives]
     return {"label": result.label, "rejected": result.rejected, "alternatives": alternatives}
 
 
-def _describe_number(number: Number) -> dict[str, Any]:
+def _describe_number(number: "Number") -> dict[str, Any]:
     return {
         "label": number.text,
         "rejected": number.rejected,

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from inklab.result import COMBINED
+from inklab.presets import COMBINED
 from inklab_app import theme
 
 HEADER = 22  # pixels, as are the next five

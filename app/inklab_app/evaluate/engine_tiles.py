@@ -4,8 +4,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QSizePolicy, QWidget
 
 from inklab.evaluation import Evaluation
-from inklab.presets import ENGINES
-from inklab.result import COMBINED
+from inklab.presets import COMBINED, ENGINES
 from inklab.wording import counted, percent
 from inklab_app import theme
 from inklab_app.widgets import ElidedLabel, column, heading, row, title, tooltip

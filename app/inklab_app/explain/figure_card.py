@@ -16,7 +16,7 @@ from inklab.evaluation import export_plot
 from inklab.evaluation.plots import PAPER
 from inklab.explain import Figure, Section, figure_svg, plots_svg
 from inklab.explain.figures import Plot
-from inklab.result import COMBINED
+from inklab.presets import COMBINED
 from inklab_app import theme
 from inklab_app.evaluate.files import ask_to_save
 from inklab_app.jobs import describe

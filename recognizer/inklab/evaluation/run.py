@@ -12,9 +12,8 @@ from inklab.evaluation import splits
 from inklab.evaluation.outcome import Evaluation
 from inklab.evaluation.trials import Recipe, Trial, trials
 from inklab.ink import Sample
-from inklab.presets import find_preset
+from inklab.presets import COMBINED, find_preset
 from inklab.progress import Progress, part, silent
-from inklab.result import COMBINED
 from inklab.wording import counted, printable
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from inklab.errors import InkError
 from inklab.evaluation.scores import Mask
 from inklab.evaluation.splits import Indices, Split, thin
 from inklab.ink import Sample
+from inklab.presets import COMBINED
 from inklab.progress import Progress, part
-from inklab.result import COMBINED
 
 if TYPE_CHECKING:
     from inklab.model import Model

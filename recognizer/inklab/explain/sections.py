@@ -17,8 +17,8 @@ from inklab.explain.preparation import preparation
 from inklab.explain.timeline import timeline
 from inklab.ink import Drawing, Ink
 from inklab.model import Model
+from inklab.presets import COMBINED
 from inklab.progress import Progress, silent
-from inklab.result import COMBINED
 
 EXPLAINERS: dict[type[Engine], tuple[str, Callable[[Any, Case], list[Figure]]]] = {
     Hmm: ("HMM", hmm.gaussian),

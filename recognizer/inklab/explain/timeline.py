@@ -9,8 +9,8 @@ from inklab.evaluation.plots import shortened
 from inklab.explain.case import Case, chance, quoted
 from inklab.explain.figures import Chart, Figure, Numbers, Section, Series, Sketch, Tone, Trace
 from inklab.ink import Ink
+from inklab.presets import COMBINED
 from inklab.progress import Progress
-from inklab.result import COMBINED
 
 MOMENTS = 50
 NAMED_RIVALS, MOST_RIVALS = 5, 30  # by their peaks; the rest would be lost on the floor of the chart
