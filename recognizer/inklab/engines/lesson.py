@@ -23,6 +23,7 @@ class Varied:
 
     batch: Batch
     labels: Indices
+    originals: Indices  # for each drawing: the sample that it is, or is a copy of
 
 
 @dataclass(frozen=True)
@@ -60,4 +61,5 @@ class Lesson:
         copies *= min(1, MOST_COPIES_IN_ALL / copies.sum())
         originals = np.arange(len(batch)).repeat((copies + rng.random(len(batch))).astype(np.int64))
         both = Batch.join([batch, distort(batch, originals, rng)])
-        return Varied(both, np.append(self.labels, self.labels[originals]))
+        originals = np.append(np.arange(len(batch)), originals)
+        return Varied(both, self.labels[originals], originals)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inklab.kernels import dense, lanes
-from inklab.kernels.lanes import WIDTH, Doubles, Floats
+from inklab.kernels.lanes import WIDTH, Doubles, Flags, Floats
 from inklab.progress import Progress
 
 SMOOTHNESS = 0.4  # the ridge penalty on the function's norm
@@ -49,7 +49,7 @@ class Basis:
         dense.radial(_extended(points), self._matrix.columns, weights.columns, scratch, out)
         return out[:, : weights.width]
 
-    def fit(self, points: Floats, targets: Floats, progress: Progress) -> Floats:
+    def fit(self, points: Floats, targets: Floats | Flags, progress: Progress) -> Floats:
         """The weights (centres, outputs) that bring `self(points) @ weights` closest to `targets`."""
         gram: Doubles = np.multiply(SMOOTHNESS, self(self.centres), dtype=np.float64)
         gram[np.diag_indices_from(gram)] += ROUNDING * (len(points) + 1000)

@@ -20,7 +20,7 @@ from inklab.progress import Progress
 DIMENSIONS = 78  # More adds noise, not accuracy.
 ROWS_SEEN = 4000  # enough to find those directions
 # The projected samples' mean squared length, by their number: with more centres each reaches less far.
-ROWS, SPREADS = (6_000, 20_000), (0.5, 0.8)
+ROWS, SPREADS = (6_000, 20_000), (0.6, 0.96)
 CENTRES, ROWS_PER_CENTRE = 2000, 6  # Training time grows with the square of the first.
 CENTRES_PER_SAMPLE = 3  # Copies of a few samples need fewer centres than as many real ones.
 JUNK_SHARE, MOST_JUNK, JUNK_CENTRES = 0.15, 5000, 200  # ink that is taught to score nothing
@@ -47,7 +47,7 @@ class Shape(Adaptable):
     @classmethod
     def train(cls, lesson: Lesson, progress: Progress) -> Self:
         rng, varied = lesson.random(cls.name), lesson.varied
-        projection = _projection(varied.batch, rng)
+        projection = _projection(varied, rng)
         points = _project(varied.batch, Matrix(projection))
         half = min(int(JUNK_SHARE * len(points)), MOST_JUNK) // 2 + 1
         both = Batch.join([scribbles(half, rng), struck_through(lesson.inks, half, rng)])
@@ -129,14 +129,18 @@ def pictures(shapes: Floats) -> Floats:
     return drawn.swapaxes(0, 1).reshape(len(shapes), MAPS, PICTURE_SIDE, PICTURE_SIDE)
 
 
-def _projection(batch: Batch, rng: np.random.Generator) -> Floats:
-    """The shapes' principal directions."""
-    shapes = batch.take(rng.permutation(len(batch))[:ROWS_SEEN]).shapes()
+def _projection(varied: Varied, rng: np.random.Generator) -> Floats:
+    """The shapes' principal directions, shrunk where distortion moves a shape, as that is not its label."""
+    chosen = rng.permutation(len(varied.batch))[:ROWS_SEEN]
+    shapes = varied.batch.take(chosen).shapes()
     # Scribbles keep in view the ways that ink can differ from every label.
     centred = np.vstack([shapes, scribbles(100, rng).shapes()]) - shapes.mean(axis=0)
-    variances, directions = np.linalg.eigh(centred.T @ centred / len(centred))
-    scale = np.sqrt(np.interp(len(batch), ROWS, SPREADS) / variances[-DIMENSIONS:].sum())
-    return (directions[:, -DIMENSIONS:] * scale).astype(np.float32)
+    directions = np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:]
+    moves = (shapes - varied.batch.take(varied.originals[chosen]).shapes()) @ directions
+    unsteadiness, axes = np.linalg.eigh(moves.T @ moves)
+    directions = directions @ axes / np.sqrt(unsteadiness + unsteadiness.mean() + 1e-9)
+    spread = np.square(centred @ directions).sum(axis=1).mean()
+    return (directions * np.sqrt(np.interp(len(varied.batch), ROWS, SPREADS) / spread)).astype(np.float32)
 
 
 def _project(batch: Batch, projection: Matrix) -> Floats:
@@ -154,11 +158,11 @@ def _centres(points: Floats, labels: Indices, most: int, rng: np.random.Generato
     return cluster_by_label(points, labels, max(count, 4), 1, rng)[0]
 
 
-def _one_hot(lesson: Lesson) -> Floats:
-    return (lesson.varied.labels[:, None] == np.arange(lesson.label_count)).astype(np.float32)
+def _one_hot(lesson: Lesson) -> Flags:
+    return lesson.varied.labels[:, None] == np.arange(lesson.label_count)
 
 
-def _fit(basis: Basis, points: Floats, targets: Floats, blanks: Floats, progress: Progress) -> Floats:
+def _fit(basis: Basis, points: Floats, targets: Floats | Flags, blanks: Floats, progress: Progress) -> Floats:
     """Weights that give `targets` at `points`, and nothing at `blanks`."""
     return basis.fit(np.vstack([points, blanks]), np.pad(targets, [(0, len(blanks)), (0, 0)]), progress)
 
