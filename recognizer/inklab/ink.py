@@ -19,7 +19,7 @@ Drawing: TypeAlias = "Ink | Sample | Iterable[ArrayLike]"
 """Ink in any accepted form. The plain one is a list of strokes, each a list of (x, y), y down."""
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Ink:
     """Strokes, laid end to end. `Ink.of` checks its input; the constructor trusts it."""
 
@@ -66,6 +66,9 @@ class Ink:
         kept = np.concatenate(rows)
         channels = None if self.channels is None else self.channels[kept]
         return Ink(self.points[kept], tuple(accumulate(map(len, rows))), channels)
+
+    def __repr__(self) -> str:
+        return f"Ink(strokes={len(self.ends)}, points={len(self.points)})"
 
 
 @dataclass(slots=True, eq=False, init=False)

@@ -80,8 +80,10 @@ def test_review_lists_every_sample_as_json_and_the_flagged_as_text():
     assert sorted(record["index"] for record in records) == list(range(25))
     assert {"index": 0, "label": "七", "suggested": "<b>"}.items() <= records[0].items()
     assert records[0]["source"] == inklab.read("ink.ndjson")[0].source
-    first, second = run("review ink.ndjson").splitlines()
-    assert "labelled '七', looks like '<b>'" in first and "exact duplicate of" in second
+    # A fold that trains on the wrong label may also doubt a sample that looks just like that one.
+    *disputed, last = run("review ink.ndjson").splitlines()
+    assert len(disputed) == sum(record["label"] != record["suggested"] for record in records) <= 2
+    assert "labelled '七', looks like '<b>'" in disputed[0] and "exact duplicate of" in last
     assert len(run("review ink.ndjson --top 5").splitlines()) == 5
 
 

@@ -26,7 +26,7 @@ CENTRES_PER_SAMPLE = 3  # Copies of a few samples need fewer centres than as man
 JUNK_SHARE, MOST_JUNK, JUNK_CENTRES = 0.15, 5000, 200  # ink that is taught to score nothing
 # Correcting a known label must be local, or one sample could not outweigh all the old centres around it.
 # A new label gains more from the usual reach.
-CORRECTING_SHARPNESS = 3.0
+CORRECTING_SHARPNESS = 2.0
 PICTURES, PICTURE_SIDE = 4, 28  # for each label; pixels
 TEMPERATURE = 14.0  # These two turn an output, which aims at 0 or 1, into log-odds alone and into support.
 SUPPORT = 10.5
