@@ -49,6 +49,27 @@ def test_changed_added_and_removed_files_are_noticed(collection):
     assert removed.source not in found.samples
 
 
+@pytest.mark.parametrize("change", ["edit", "rename the folder", "rename the file", "break"])
+def test_an_indexed_read_notices_one_change(collection, change):
+    collection.load()
+    path = Path(collection.load().samples[0].source)
+    match change:
+        case "edit":
+            path.write_bytes(path.read_bytes().replace(b"40", b"77"))
+            os.utime(path, (1e9 + 1, 1e9 + 1))
+        case "rename the folder":
+            path.parent.rename(path.parent.with_name("2"))
+        case "rename the file":
+            path.rename(path.with_name("other.csv"))
+        case "break":
+            path.write_text("1,oops")
+    indexed = collection.load()
+    index_path(collection.folder).unlink()
+    for plain in (collection.load(), collection.load()):
+        assert everything(indexed.samples) == everything(plain.samples)
+        assert len(indexed.problems) == len(plain.problems) == (change == "break")
+
+
 def test_a_damaged_or_deleted_index_changes_no_answer(collection):
     expected = everything(collection.load().samples)
     index = index_path(collection.folder)

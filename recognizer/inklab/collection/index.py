@@ -20,16 +20,26 @@ from uuid import uuid4
 import numpy as np
 
 from inklab.collection.array_file import read_arrays, write_arrays
-from inklab.collection.survey import UNSETTLED, Survey, list_files, survey
+from inklab.collection.survey import UNSETTLED, Listing, Survey, list_files
 from inklab.home import home
 from inklab.ink import Ink, Sample
 from inklab.progress import Progress
 
-VERSION = 1  # Raise it when the layout here, or what a file parses to, changes.
+VERSION = 2  # Raise it when the layout here, or what a file parses to, changes.
 KEPT_INDEXES = 8  # Those of the collections indexed longest ago are deleted.
 _FEW_FILES = 200  # These parse in less time than anyone notices.
 _STALE_SHARE = 0.005  # Parsing this share of the files again costs far less than rewriting the index.
 _PAGE = 2000  # samples packed at a time, so that writing needs little memory and never stalls other threads
+
+
+class Index(NamedTuple):
+    fingerprint: bytes  # of the listing that these samples are the whole of; otherwise empty
+    samples: list[Sample]
+    stamps: list[int]
+
+    def as_survey(self) -> Survey:
+        paths = [sample.source for sample in self.samples]
+        return Survey(dict(zip(paths, self.samples, strict=True)), dict(zip(paths, self.stamps, strict=True)))
 
 
 class _Page(NamedTuple):
@@ -47,30 +57,31 @@ def index_path(root: Path) -> Path:
     return home() / "index" / f"{name}-{VERSION}.index"
 
 
-def survey_with_index(root: Path, progress: Progress) -> Survey:
+def index_and_listing(root: Path, progress: Progress) -> tuple[Index, Listing]:
     with ThreadPoolExecutor(1) as pool:  # The index is read while the files are listed.
         reading = pool.submit(read_arrays, index_path(root))
         listing = list_files(root, progress)
-    arrays, indexed = reading.result(), Survey()
+    fingerprint, *arrays = reading.result() or [np.empty(0)]
+    index = Index(fingerprint.tobytes(), [], [])
     with _collector_paused():
         for start in range(0, len(arrays), len(_Page._fields)):
-            _unpack(_Page(*arrays[start : start + len(_Page._fields)]), indexed)
-    if listing.stamps == indexed.stamps and UNSETTLED not in listing.stamps.values():
-        return Survey(indexed.samples, indexed.stamps, listing.problems)
-    return survey(listing, indexed, progress)
+            _unpack(_Page(*arrays[start : start + len(_Page._fields)]), index)
+    return index, listing
 
 
-def update_index(root: Path, found: Survey) -> None:
+def update_index(root: Path, listing: Listing, found: Survey) -> None:
     """Write the index anew, if enough had to be parsed to make that worth while."""
     if found.opened < max(_FEW_FILES, _STALE_SHARE * len(found.samples)):
         return
     path, samples = index_path(root), list(found.samples.values())
+    whole = len(samples) == len(found.stamps) and UNSETTLED not in found.stamps.values()
+    fingerprint = np.frombuffer(listing.fingerprint() if whole else b"", np.uint8)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(f".{uuid4().hex}")
         try:
             pages = (_pack(samples[at : at + _PAGE], found.stamps) for at in range(0, len(samples), _PAGE))
-            write_arrays(partial, chain.from_iterable(pages))
+            write_arrays(partial, chain([fingerprint], chain.from_iterable(pages)))
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
@@ -91,6 +102,10 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         if pausing:
+            # Thawing puts them straight in the oldest generation. It would also thaw what the program froze.
+            if not gc.get_freeze_count():
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()
 
 
@@ -114,12 +129,12 @@ def _pack(samples: list[Sample], stamps: dict[str, int]) -> _Page:
     )
 
 
-def _unpack(page: _Page, found: Survey) -> None:
+def _unpack(page: _Page, index: Index) -> None:
     paths = page.paths.tobytes().decode(errors="surrogatepass").split("\0")
     kinds = json.loads(page.kinds.tobytes())
     all_ends, points, channels = tuple(page.ends.tolist()), page.points, page.channels
     stamps, *columns = page.rows.T.tolist()
-    found.stamps.update(zip(paths, stamps, strict=True))
+    index.stamps.extend(stamps)
     stroke = point = channel = 0
     for path, recorded, kind, strokes, has_channels in zip(
         paths, page.recorded.tolist(), *columns, strict=True
@@ -133,4 +148,4 @@ def _unpack(page: _Page, found: Survey) -> None:
             ink.channels = channels[channel : channel + length]
             channel += length
         label, writer, device = kinds[kind]
-        found.samples[path] = Sample(ink, label, writer, device, None if isnan(recorded) else recorded, path)
+        index.samples.append(Sample(ink, label, writer, device, None if isnan(recorded) else recorded, path))

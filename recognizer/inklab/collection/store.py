@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from inklab.collection import names
-from inklab.collection.index import survey_with_index, update_index
+from inklab.collection.index import index_and_listing, update_index
 from inklab.collection.intake import write_all
 from inklab.collection.links import refuse_links
 from inklab.collection.moves import Edit, Move, carry_out, placed
 from inklab.collection.settings import Settings, change_settings, read_settings, united
-from inklab.collection.survey import Survey, label_folders, list_files, survey
+from inklab.collection.survey import Listing, Survey, label_folders, list_files, survey
 from inklab.errors import InkError
 from inklab.files import sync_folder, write_whole
 from inklab.formats import stroke_csv
@@ -68,18 +68,18 @@ class Collection:
         return change_settings(self.folder, change)
 
     def load(self, progress: Progress = silent) -> Contents:
-        found = self.survey(progress=progress)
+        index, listing = index_and_listing(self.folder, progress)
+        if index.fingerprint == listing.fingerprint():
+            return Contents(index.samples, [*listing.problems.values(), *read_settings(self.folder)[1]])
+        found = self._catch_up(listing, index.as_survey(), progress)
         return Contents(list(found.samples.values()), list(found.problems.values()))
 
     def survey(self, previous: Survey | None = None, progress: Progress = silent) -> Survey:
         """Like `load`, for a program that keeps watching: only what differs from `previous` is read."""
         if previous:
-            found = survey(list_files(self.folder, progress), previous, progress)
-        else:
-            found = survey_with_index(self.folder, progress)
-        found.problems.update({problem.source: problem for problem in read_settings(self.folder)[1]})
-        update_index(self.folder, found)
-        return found
+            return self._catch_up(list_files(self.folder, progress), previous, progress)
+        index, listing = index_and_listing(self.folder, progress)
+        return self._catch_up(listing, index.as_survey(), progress)
 
     def trash(self, progress: Progress = silent) -> Contents:
         refuse_links(self.trash_folder)
@@ -147,6 +147,12 @@ class Collection:
 
     def in_trash(self, sample: Sample) -> bool:
         return sample.source.startswith(f"{self.trash_folder}{os.sep}")
+
+    def _catch_up(self, listing: Listing, known: Survey, progress: Progress) -> Survey:
+        found = survey(listing, known, progress)
+        found.problems.update({problem.source: problem for problem in read_settings(self.folder)[1]})
+        update_index(self.folder, listing, found)
+        return found
 
     def _create(self) -> None:
         if not is_collection(self.folder):

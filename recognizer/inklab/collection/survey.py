@@ -2,10 +2,15 @@
 
 import os
 import time
+from array import array
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from hashlib import blake2b
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from stat import S_ISLNK, S_ISREG
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +26,7 @@ UNSETTLED = 0  # The stamp of a file that must be read again next time.
 # A file's clock ticks coarsely, so a second write within one tick would leave its stamp as it was.
 _TICK_NS = 20_000_000
 _WHOLE_SECONDS_TICK_NS = 2_000_000_000  # FAT and other systems that keep no fractions
+_VERSION_OF = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 _FILES_PER_REPORT = 500
 _STEP = "Reading samples"
 
@@ -35,32 +41,53 @@ class Survey:
     opened: int = 0  # how many samples had to be read from their files
 
 
+class Shelf(NamedTuple):
+    """One folder's files, litter included, in the system's order."""
+
+    folder: str
+    label: str | None
+    files: list[str]
+    stamps: list[int]  # for each: a number that changes when the file does
+
+
 @dataclass
 class Listing:
-    shelves: list[tuple[str | None, list[str]]] = field(default_factory=list)  # a label and its files
-    stamps: dict[str, int] = field(default_factory=dict)
+    shelves: list[Shelf] = field(default_factory=list)
     problems: dict[str, InkError] = field(default_factory=dict)
+
+    def fingerprint(self) -> bytes:
+        """Equal only for the same files with the same stamps."""
+        digest = blake2b(digest_size=16)
+        for folder, _, files, stamps in self.shelves:
+            digest.update("\0".join([folder, *files]).encode(errors="surrogatepass") + array("q", stamps))
+        return digest.digest()
 
 
 def list_files(root: Path, progress: Progress) -> Listing:
     listing = Listing()
     for folder, label in _shelves(root, listing.problems):
         progress(0, _STEP)
-        stamps = _stamps(folder, listing.problems)
-        listing.shelves.append((label, list(stamps)))
-        listing.stamps.update(stamps)
+        try:
+            listing.shelves.append(_list_shelf(folder, label))
+        except FileNotFoundError:
+            pass
+        except (OSError, InkError) as error:
+            listing.problems[folder] = file_problem(error, folder)
     return listing
 
 
 def survey(listing: Listing, previous: Survey, progress: Progress) -> Survey:
-    """Samples that have not changed stay the same objects. The result takes over the listing's parts."""
-    found, done = Survey({}, listing.stamps, listing.problems), 0
-    for label, paths in listing.shelves:
-        for path in sorted(paths):
-            if done % _FILES_PER_REPORT == 0:
-                progress(done / len(found.stamps), _STEP)
-            done += 1
-            unchanged = previous.stamps.get(path) == found.stamps[path] != UNSETTLED
+    """Samples that have not changed stay the same objects."""
+    found, total = Survey(problems=listing.problems), sum(len(shelf.files) for shelf in listing.shelves)
+    for folder, label, files, stamps in listing.shelves:
+        for name, stamp in sorted(zip(files, stamps, strict=True), key=itemgetter(0)):
+            if names.is_litter(name):
+                continue
+            path = f"{folder}{os.sep}{name}"
+            if len(found.stamps) % _FILES_PER_REPORT == 0:
+                progress(len(found.stamps) / total, _STEP)
+            found.stamps[path] = stamp
+            unchanged = previous.stamps.get(path) == stamp != UNSETTLED
             if unchanged and (sample := previous.samples.get(path)):
                 found.samples[path] = sample
             elif unchanged and (problem := previous.problems.get(path)):
@@ -96,32 +123,34 @@ def _shelves(root: Path, problems: dict[str, InkError]) -> Iterator[tuple[str, s
     yield str(root / names.UNLABELLED), None
 
 
-def _stamps(folder: str, problems: dict[str, InkError]) -> dict[str, int]:
-    """For each file a number that changes when the file does."""
-    stamps = {}
+def _list_shelf(folder: str, label: str | None) -> Shelf:
+    refuse_links(Path(folder))
+    files, stamps = [], []
     now = time.time_ns()
     long_ago = now - _WHOLE_SECONDS_TICK_NS
-    try:
-        refuse_links(Path(folder))
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                if names.is_litter(entry.name):
-                    continue
-                try:
-                    status = entry.stat(follow_symlinks=False)
-                except OSError:
-                    stamps[entry.path] = UNSETTLED  # Reading it will tell what is wrong.
-                    continue
-                written = status.st_mtime_ns
-                if written < long_ago or _settled(written, now):
-                    stamps[entry.path] = hash((written, status.st_ctime_ns, status.st_size))
-                else:
-                    stamps[entry.path] = UNSETTLED
-    except FileNotFoundError:
-        pass
-    except (OSError, InkError) as error:
-        problems[folder] = file_problem(error, folder)
-    return stamps
+    with _entries(folder) as entries:
+        for entry in entries:
+            files.append(entry.name)
+            try:
+                version = _VERSION_OF(entry.stat(follow_symlinks=False))
+            except OSError:
+                stamps.append(UNSETTLED)  # Reading it will tell what is wrong.
+            else:
+                stamps.append(
+                    hash(version) if version[0] < long_ago or _settled(version[0], now) else UNSETTLED
+                )
+    return Shelf(folder, label, files, stamps)
+
+
+@contextmanager
+def _entries(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """Through an open folder where the system can, which spares each file a walk down the whole path."""
+    with ExitStack() as stack:
+        place: str | int = folder
+        if os.scandir in os.supports_fd:
+            place = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+            stack.callback(os.close, place)
+        yield stack.enter_context(os.scandir(place))
 
 
 def _settled(written: int, now: int) -> bool:

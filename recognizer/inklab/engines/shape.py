@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -164,7 +164,8 @@ def _one_hot(lesson: Lesson) -> Flags:
 
 def _fit(basis: Basis, points: Floats, targets: Floats | Flags, blanks: Floats, progress: Progress) -> Floats:
     """Weights that give `targets` at `points`, and nothing at `blanks`."""
-    return basis.fit(np.vstack([points, blanks]), np.pad(targets, [(0, len(blanks)), (0, 0)]), progress)
+    padded: Any = np.pad(targets, [(0, len(blanks)), (0, 0)])
+    return basis.fit(np.vstack([points, blanks]), padded, progress)
 
 
 def _styles(varied: Varied, rng: np.random.Generator) -> tuple[Floats, Indices]:
