@@ -1,6 +1,7 @@
 """What a model answers."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +35,8 @@ class Result:
     @property
     def alternatives(self) -> list[Alternative]:
         """Every label, the likeliest first."""
-        pairs = map(Alternative, self._labels, self.probabilities.tolist())
-        return sorted(pairs, key=lambda pair: -pair.probability)
+        pairs = zip(self._labels, self.probabilities.tolist(), strict=True)
+        return list(map(Alternative._make, sorted(pairs, key=itemgetter(1), reverse=True)))
 
     def __repr__(self) -> str:
         return f"Result(label={self.label!r}, probability={self.probability:.3f}, rejected={self.rejected})"

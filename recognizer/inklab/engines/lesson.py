@@ -14,7 +14,7 @@ from inklab.kernels.lanes import Indices
 # Few samples get many distorted copies each, and many samples get few.
 COPIES_PER_LABEL = 500
 FEWEST_COPIES, MOST_COPIES = 2, 32  # of each sample
-MOST_COPIES_IN_ALL = 30_000
+SAMPLES, COPIES_IN_ALL = (500, 7_500), (9_000, 30_000)  # at most, so that many labels still train quickly
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Lesson:
         batch = Batch.join([Batch.of(self.inks[chunk], keep_dots[chunk]) for chunk in chunks])
         rng = self.random("copies")
         copies = np.clip(COPIES_PER_LABEL / np.bincount(self.labels)[self.labels], FEWEST_COPIES, MOST_COPIES)
-        copies *= min(1, MOST_COPIES_IN_ALL / copies.sum())
+        copies *= min(1, np.interp(len(batch), SAMPLES, COPIES_IN_ALL) / copies.sum())
         originals = np.arange(len(batch)).repeat((copies + rng.random(len(batch))).astype(np.int64))
         both = Batch.join([batch, distort(batch, originals, rng)])
         originals = np.append(np.arange(len(batch)), originals)
