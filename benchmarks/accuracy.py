@@ -1,9 +1,11 @@
 """Every accuracy figure in docs/accuracy.md: python benchmarks/accuracy.py [PART...]"""
 
 import sys
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -15,6 +17,8 @@ from timing import print_table
 
 Split = tuple[list[Sample], list[Sample]]
 Table = Iterator[tuple[object, ...]]  # the header, then the rows
+Task = tuple[str, int, int, Iterable[tuple[Model, list[Sample]]]]  # name, best peer, goal, runs
+SEEDS = range(1, 6)
 ENGINE_SETS = (("hmm",), ("lvq",), ("shape",), ("lvq", "shape"), ("hmm", "shape"), ("hmm", "lvq", "shape"))
 
 
@@ -62,11 +66,26 @@ def calibration_error(results: list[inklab.Result], samples: list[Sample]) -> fl
     return float(np.abs(np.bincount(bins, claimed - right)).sum() / len(samples))
 
 
-def tasks() -> Table:
-    def trained(splits: Iterator[Split]) -> Iterator[tuple[Model, list[Sample]]]:
-        return ((inklab.train(training), test) for training, test in splits)
+def trained_tasks(seed: int = 0) -> Iterator[Task]:
+    for protocol, name, split, peer, goal in (
+        ("5-fold", "pendigits", five_folds, 120, 12),
+        ("5-fold", "digilets-letters", five_folds, 355, 175),
+        ("5-fold", "mmg-gestures", five_folds, 212, 5),
+        ("5 drawers", "omniglot", five_drawers, 293, 70),
+        ("own 3", "pendigits", partial(own, count=3), 41, 15),
+        ("own 2", "digilets-letters", partial(own, count=2), 57, 28),
+    ):
+        runs = ((inklab.train(training, seed=seed), test) for training, test in split(corpus(name)))
+        yield f"{protocol}: {name}", peer, goal, runs
 
+
+def starter_tasks() -> Iterator[Task]:
     starter = inklab.load_model()
+    for name, peer, goal in zip(STRANGERS, (25, 13, 61), (6, 6, 26), strict=True):
+        yield f"strangers: {name}", peer, goal, [(starter, corpus(name))]
+
+
+def tasks() -> Table:
     yield (
         "Task",
         "Tested",
@@ -77,17 +96,7 @@ def tasks() -> Table:
         "Rejected",
         "ECE",
     )
-    for name, peer, goal, runs in (
-        ("strangers: digilets-digits", 25, 6, [(starter, corpus("digilets-digits"))]),
-        ("strangers: mouse-digits", 13, 6, [(starter, corpus("mouse-digits"))]),
-        ("strangers: crohme-digits", 61, 26, [(starter, corpus("crohme-digits"))]),
-        ("5-fold: pendigits", 120, 12, trained(five_folds(corpus("pendigits")))),
-        ("5-fold: digilets-letters", 355, 175, trained(five_folds(corpus("digilets-letters")))),
-        ("5-fold: mmg-gestures", 212, 5, trained(five_folds(corpus("mmg-gestures")))),
-        ("5 drawers: omniglot", 293, 70, trained(five_drawers(corpus("omniglot")))),
-        ("own 3: pendigits", 41, 15, trained(own(corpus("pendigits"), 3))),
-        ("own 2: digilets-letters", 57, 28, trained(own(corpus("digilets-letters"), 2))),
-    ):
+    for name, peer, goal, runs in chain(starter_tasks(), trained_tasks()):
         counts, results, tested = np.zeros(len(ENGINE_SETS), int), [], []
         for model, test in runs:
             for column, names in enumerate(ENGINE_SETS):
@@ -108,6 +117,17 @@ def tasks() -> Table:
             f"{rejected:.1%}",
             f"{ece:.4f}",
         )
+
+
+def seeds() -> Table:
+    """How much of a count is the luck of the default seed."""
+    counts = defaultdict(list)
+    for seed in SEEDS:
+        for name, _, goal, runs in trained_tasks(seed):
+            counts[name, goal].append(sum(errors(model, test) for model, test in runs))
+    yield ("Task", "Goal", f"Errors with seeds {SEEDS[0]} to {SEEDS[-1]}", "Mean")
+    for task, each in counts.items():
+        yield (*task, ", ".join(map(str, each)), f"{np.mean(each):.1f}")
 
 
 def rejection() -> Table:
@@ -157,7 +177,7 @@ def habits() -> Table:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (tasks, rejection, adaptation, numbers, habits)}
+    parts = {part.__name__: part for part in (tasks, seeds, rejection, adaptation, numbers, habits)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(f"The parts are {', '.join(parts)}.")
     for chosen in sys.argv[1:] or parts:

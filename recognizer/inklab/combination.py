@@ -11,8 +11,8 @@ from inklab.kernels.lanes import Flags, Floats
 # All in units of support, which add up to log-odds.
 CLOSE = 6.5  # A label further behind than this cannot catch up, so slower engines skip it.
 SETTLED = 7.0  # With this lead, and at least this fit, they skip the whole drawing...
-USUAL = 3.7  # ...and are taken to give the winner what each usually does.
-REJECTS_BELOW = 9.3  # turns down a little under 1% of strangers' digits
+USUAL = 4.0  # ...and are taken to give the winner what each usually does.
+REJECTS_BELOW = 8.9  # turns down a little under 1% of strangers' digits
 
 Scorer = Callable[[Engine, Flags | None], Floats]
 """An engine's scores for the drawings in hand: for all labels, or at least for the wanted ones."""

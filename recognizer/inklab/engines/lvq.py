@@ -24,13 +24,13 @@ STEPS_BETWEEN_REPORTS = 8192
 WARPING_GAIN = 2.5  # Warping hardly ever brings a label nearer by more than this factor.
 NOISE = 0.01  # A distance (a point) below this says no more than a perfect match does.
 TEMPERATURE = 6.5  # fitted so that this engine's own probabilities are honest
-SUPPORT, SUPPORT_DECAY = 5.0, 15.0  # Support fades with distance, so an unknown style sways nothing.
+SUPPORT, SUPPORT_DECAY = 7.0, 25.0  # Support fades with distance, so an unknown style sways nothing.
 
 
 @dataclass(frozen=True, eq=False)
 class Lvq(Adaptable):
     name = "lvq"
-    rejects_below = 1.7
+    rejects_below = 1.2
 
     prototypes: Floats  # (n, PATH_POINTS, FEATURES)
     owners: Indices  # (n,): the label of each
