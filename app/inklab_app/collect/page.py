@@ -9,6 +9,7 @@ from inklab_app.collect.chooser import CollectionMenu
 from inklab_app.collect.coverage import Coverage
 from inklab_app.collect.participant import KEY, ParticipantView
 from inklab_app.collect.session import Session
+from inklab_app.draw.guess import percent
 from inklab_app.state.workspace import Workspace
 from inklab_app.widgets import Card, ElidedLabel, action, action_button, button, column, literal, row
 from inklab_app.widgets.picker import Picker
@@ -106,7 +107,7 @@ class CollectPage(QWidget):
         if model and (ink := canvas.ink()):
             result = model.recognize(ink)
             reading = (
-                "none of its labels" if result.rejected else f"{result.label} ({result.probability:.0%})"
+                "none of its labels" if result.rejected else f"{result.label} ({percent(result.probability)})"
             )
             self.guess.setText(f"The model reads this as {reading}.")
         else:

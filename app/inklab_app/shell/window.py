@@ -113,7 +113,9 @@ class MainWindow(QMainWindow):
         self.workspace.close()
 
     def _tell(self, text: str, error: bool) -> None:
-        (self.alert if error else self.status).tell(text)
+        self.status.tell("" if error else text)  # An earlier "Saved" must not stand beside a failure.
+        if error:
+            self.alert.tell(text)
 
     def _name_collection(self) -> None:
         collection = self.workspace.collection

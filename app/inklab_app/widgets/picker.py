@@ -13,7 +13,7 @@ from inklab_app.widgets.layout import column
 from inklab_app.widgets.text import ElidedLabel, label
 
 WIDTH = 260
-LIST_HEIGHT = 236
+MOST_ROWS, ROW_PADDING = 9, 8
 MOST_SHOWN = 500  # Past this, typing finds one sooner than scrolling would.
 _CHOICE = Qt.ItemDataRole.UserRole
 
@@ -40,7 +40,6 @@ class Picker(QFrame):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setProperty("role", "bare")
         self.list.setSpacing(2)
-        self.list.setFixedHeight(LIST_HEIGHT)
         self.list.itemClicked.connect(self._take)
         self.complaint = label(role="error", wrap=True)
         items = self.question, self.field, self.complaint, self.list
@@ -59,6 +58,8 @@ class Picker(QFrame):
         self.question.setText(question)
         self.field.setAccessibleName(question)
         self.field.setText(typed)
+        rows = min(len(choices) + 1, MOST_ROWS)  # One more, for what is typed.
+        self.list.setFixedHeight(rows * (self.fontMetrics().height() + ROW_PADDING) + theme.SMALL_GAP)
         self._offer()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
