@@ -1,18 +1,21 @@
-"""Every feature at every size, through the Python API and the command line, on synthetic ink."""
+"""Every feature at every size, through the Python API, the command line and the window, on synthetic ink."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 import inklab
 from inklab import Collection, Ink, Sample, synthetic
 from timing import Row, duration, seconds
+from window import PROBE, first_line
 
 SIZES = (50, 400, 10_000, 100_000)
 LABEL_COUNTS = (10, 100)
@@ -70,6 +73,8 @@ def measure(count: int, labels: int, folder: Path) -> dict[str, str]:
     if count > labels:
         times["`inklab evaluate`"] = command("evaluate", store)
         times["`inklab review`"] = command("review", store)
+    tour = json.loads(first_line([PROBE, "tour", str(store)], INKLAB_HOME=str(folder))[1])
+    times |= {f"Window: {feature}": took for feature, took in tour.items()}
     return {name: duration(took) for name, took in times.items()} | {"training memory": f"{peak:.0f} MB"}
 
 
@@ -77,7 +82,7 @@ def table() -> list[list[str]]:
     columns = {}
     for labels in LABEL_COUNTS:
         for count in SIZES:
-            with tempfile.TemporaryDirectory() as folder:
+            with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, INKLAB_HOME=folder):
                 columns[f"{count:,} / {labels}"] = measure(count, labels, Path(folder))
     features = max(columns.values(), key=len)
     body = [

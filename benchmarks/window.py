@@ -44,12 +44,12 @@ os._exit(0)
 """
 
 
-def _first_line(arguments: list[str], **variables: str) -> tuple[float, str]:
+def first_line(arguments: list[str], **variables: str) -> tuple[float, str]:
     """Run Python. Return the seconds until it printed a line, and the line."""
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         variables["QT_QPA_PLATFORM"] = "offscreen"
     with tempfile.TemporaryDirectory() as home:
-        environment = os.environ | variables | {"INKLAB_HOME": home}
+        environment = os.environ | {"INKLAB_HOME": home} | variables
         started = time.perf_counter()
         with subprocess.Popen(
             [sys.executable, *arguments], env=environment, stdout=subprocess.PIPE, text=True
@@ -67,7 +67,7 @@ def _launch(folder: str, bytecode: str) -> str:
     cached = {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
     scripts = (OUR_WINDOW, BARE_WINDOW)
     runs = [
-        [_first_line(["-c", each + UNTIL_PAINTED, folder], **cached)[0] for each in scripts]
+        [first_line(["-c", each + UNTIL_PAINTED, folder], **cached)[0] for each in scripts]
         for _ in range(LAUNCHES)
     ]
     ours, bare = map(median, zip(*runs, strict=True))
@@ -88,9 +88,9 @@ def rows() -> Iterator[Row]:
                 _launch(folder, bytecode),
                 "at most 1.5x",
             )
-        seconds, _ = _first_line([PROBE, "ready", empty])
+        seconds, _ = first_line([PROBE, "ready", empty])
         yield "Launch to recognition", f"{seconds:.1f} s", ""
-        seconds, _ = _first_line([PROBE, "ready", empty], NUMBA_CACHE_DIR=cache)
+        seconds, _ = first_line([PROBE, "ready", empty], NUMBA_CACHE_DIR=cache)
         yield "Launch to recognition, empty kernel cache", f"{seconds:.1f} s", "at most 15 s"
         for probe, circumstance in (
             ("idle", "nothing else running"),
@@ -99,9 +99,9 @@ def rows() -> Iterator[Row]:
             ("import", f"importing {SAMPLES:,} samples"),
             ("scribble", "the last 5 s of a 30 s scribble"),
         ):
-            _, latency = _first_line([PROBE, probe, full])
+            _, latency = first_line([PROBE, probe, full])
             yield f"Pen to paint, 99th percentile, {circumstance}", latency, "under 16 ms"
-        yield "Memory over 5,000 draw-and-save rounds", _first_line([PROBE, "memory", empty])[1], "flat"
+        yield "Memory over 5,000 draw-and-save rounds", first_line([PROBE, "memory", empty])[1], "flat"
 
 
 if __name__ == "__main__":

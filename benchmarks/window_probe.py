@@ -1,8 +1,10 @@
 """One measurement inside the real window, for `window.py`: `python window_probe.py NAME COLLECTION`."""
 
+import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import count, cycle
 from math import ceil
 from pathlib import Path
@@ -27,6 +29,7 @@ ROUNDS, SETTLING_ROUNDS = 5000, 500
 PRESS, MOVE, RELEASE = QEvent.Type.MouseButtonPress, QEvent.Type.MouseMove, QEvent.Type.MouseButtonRelease
 Step = tuple[QEvent.Type, float, float] | None  # None clears the canvas.
 
+LAUNCHED = perf_counter()
 app, window = start(Path(sys.argv[2]))
 sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))
 workspace, page = window.workspace, window.draw_page
@@ -99,6 +102,7 @@ def latencies(steps: Iterable[Step], seconds: float) -> list[float]:
     timer.start(0)
     wait_for(lambda: len(waits) * EVENT_SECONDS >= seconds)
     timer.stop()
+    page.live.changed.disconnect(paint)
     return waits
 
 
@@ -178,7 +182,43 @@ def memory() -> str:
     return f"{before:.0f} to {after:.0f} MB, of which {ink:.0f} MB is the new ink"
 
 
+def tour() -> str:
+    """The seconds that each feature takes on this collection, as JSON. It adds samples."""
+    times = {"load the samples and the model": perf_counter() - LAUNCHED}
+
+    def timed(action: Callable[[], object], done: Callable[[], object] | None = None) -> float:
+        started = perf_counter()
+        action()
+        if done:
+            wait_for(done)
+        app.processEvents()
+        return perf_counter() - started
+
+    recognizer, starter = workspace.recognizer, workspace.recognizer.model
+    wait_for(lambda: recognizer.can_train)
+    times["retrain"] = timed(recognizer.retrain, lambda: recognizer.model is not starter)
+    drawings = writing()
+    steps = [step for drawing in drawings for step in (*drawing, None)]
+    times["pen to paint just after, 99th percentile"] = np.percentile(latencies(cycle(steps), 5), 99)
+    wait_for(lambda: "Measuring" not in recognizer.report)
+    saves = []
+    for drawing in drawings:
+        for step in (None, *drawing):
+            send(step, 0)
+        saves.append(timed(lambda: page.choose_label(workspace.collection.labels[0])))
+    times["save, median"] = np.median(saves)
+    opened = perf_counter()
+    gallery = window.pages.go_to("Samples").browser.gallery
+    wait_for(lambda: len(gallery.samples))
+    times["open the gallery"] = perf_counter() - opened
+    bar = gallery.verticalScrollBar()
+    jumps = [timed(partial(bar.setValue, bar.maximum() * share // 30)) for share in range(30)]
+    times["jump in the gallery, median"] = np.median(jumps)
+    return json.dumps(times)
+
+
 PROBES = {
+    "tour": tour,
     "ready": lambda: "ready",
     "idle": lambda: draw_during(None),
     "retrain": during_retrain,
