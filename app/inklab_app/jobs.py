@@ -16,7 +16,7 @@ from inklab.progress import Progress
 from inklab_app import right_of_way
 
 POLL_MS = 10  # The worker never touches Qt, where its job may be deleted at any moment, so the job polls it.
-NICENESS = 5  # When the work uses every core, the thread that paints ink still goes first.
+NICENESS = 15  # When the work uses every core, the thread that paints ink still goes first.
 REPORT_SECONDS = 0.05  # A bar needs no more, and every report is work for the thread that paints ink.
 
 _running: set["Job"] = set()
