@@ -6,7 +6,6 @@ from pathlib import Path
 
 import inklab
 
-STARTER_CORPORA = ("pendigits", "uji-digits", "lipi-digits")
 STRANGERS = ("digilets-digits", "mouse-digits", "crohme-digits")
 
 

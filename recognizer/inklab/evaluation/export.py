@@ -18,7 +18,7 @@ from inklab.spreadsheet import render_csv
 
 REPORT_SUFFIXES = (".html", ".json", ".csv")
 PLOT_SUFFIXES = (".png", ".svg")
-_PNG_ZOOM = 2  # sharp in print and on dense screens
+_PNG_ZOOM, _PNG_ZOOMED_UP_TO = 2, 1_500  # Sharp in print; a wider plot needs no more, and would be slow.
 _PNG_WIDEST = 6_000  # pixels; a matrix of many labels is scaled down to this
 
 
@@ -51,7 +51,8 @@ def export_plot(svg: str, path: str | PathLike[str], overwrite: bool = False) ->
         from resvg_py import svg_to_bytes
 
         width = float(re.findall(r'width="([\d.]+)"', svg)[0])
-        _write(Path(path), svg_to_bytes(svg, zoom=min(_PNG_ZOOM, _PNG_WIDEST / width)))
+        zoom = _PNG_ZOOM if width <= _PNG_ZOOMED_UP_TO else min(1, _PNG_WIDEST / width)
+        _write(Path(path), svg_to_bytes(svg, zoom=zoom))
 
 
 def check_target(path: Path, suffixes: Collection[str], overwrite: bool) -> str:
