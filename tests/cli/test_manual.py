@@ -17,6 +17,11 @@ def test_the_examples_on_formats_run(tmp_path, monkeypatch):
     assert (tmp_path / "digits.npz").exists()
 
 
+def test_the_readmes_example_reads_a_seven(capsys):
+    exec(examples("../README.md", "python"), {})
+    assert capsys.readouterr().out.startswith("7 False")
+
+
 def test_the_example_commands_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     inklab.export(synthetic.digits(2), "study")
