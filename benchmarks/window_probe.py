@@ -70,6 +70,11 @@ def writing() -> list[list[Step]]:
     return drawings
 
 
+def writing_on() -> Iterator[Step]:
+    """Digit after digit without end, clearing the canvas after each."""
+    return cycle([step for drawing in writing() for step in (*drawing, None)])
+
+
 def scribbling() -> Iterator[Step]:
     for tick in count():
         yield (MOVE if tick else PRESS), 280 + 200 * np.sin(tick / 23), 240 + 180 * np.sin(tick / 17.3)
@@ -118,9 +123,9 @@ def draw_during(begin: Callable[[], Job] | None) -> str:
         if begin:
             begin().finished.connect(repeat)
 
-    steps = [step for drawing in writing() for step in (*drawing, None)]
+    steps = writing_on()
     repeat()
-    return summary(latencies(cycle(steps), DRAWING_SECONDS))
+    return summary(latencies(steps, DRAWING_SECONDS))
 
 
 def in_background(work: Callable[..., object]) -> Job:
@@ -197,12 +202,10 @@ def tour() -> str:
     recognizer, starter = workspace.recognizer, workspace.recognizer.model
     wait_for(lambda: recognizer.can_train)
     times["retrain"] = timed(recognizer.retrain, lambda: recognizer.model is not starter)
-    drawings = writing()
-    steps = [step for drawing in drawings for step in (*drawing, None)]
-    times["pen to paint just after, 99th percentile"] = np.percentile(latencies(cycle(steps), 5), 99)
+    times["pen to paint just after, 99th percentile"] = np.percentile(latencies(writing_on(), 5), 99)
     wait_for(lambda: "Measuring" not in recognizer.report)
     saves = []
-    for drawing in drawings:
+    for drawing in writing():
         for step in (None, *drawing):
             send(step, 0)
         saves.append(timed(lambda: page.choose_label(workspace.collection.labels[0])))

@@ -47,12 +47,9 @@ class LiveReader:
             batch = Batch.of([ink])
         everything = np.ones((1, len(model.labels)), np.bool_)
         scores = {name: engine.scores(batch, everything) for name, engine in model.engines.items()}
-        teams = {name: [engine] for name, engine in model.engines.items()} | {
-            COMBINED: [*model.engines.values()]
-        }
         verdicts = {
-            name: judge(team, lambda engine, _: scores[engine.name], model.strictness)
-            for name, team in teams.items()
+            name: judge(model.team(name), lambda engine, _: scores[engine.name], model.strictness)
+            for name in [*model.engines, COMBINED]
         }
         if pen_down:
             verdicts = {name: self._eased(name, verdict, novelty) for name, verdict in verdicts.items()}

@@ -1,7 +1,6 @@
 """What a model answers."""
 
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -35,8 +34,8 @@ class Result:
     @property
     def alternatives(self) -> list[Alternative]:
         """Every label, the likeliest first."""
-        pairs = zip(self._labels, self.probabilities.tolist(), strict=True)
-        return list(map(Alternative._make, sorted(pairs, key=itemgetter(1), reverse=True)))
+        pairs = map(Alternative, self._labels, self.probabilities.tolist())
+        return sorted(pairs, key=lambda pair: -pair.probability)
 
     def __repr__(self) -> str:
         return f"Result(label={self.label!r}, probability={self.probability:.3f}, rejected={self.rejected})"

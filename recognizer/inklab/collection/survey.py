@@ -77,7 +77,7 @@ def list_files(root: Path, progress: Progress) -> Listing:
 
 
 def survey(listing: Listing, previous: Survey, progress: Progress) -> Survey:
-    """Samples that have not changed stay the same objects."""
+    """Samples that have not changed stay the same objects. The result takes over the listing's problems."""
     found, total = Survey(problems=listing.problems), sum(len(shelf.files) for shelf in listing.shelves)
     for folder, label, files, stamps in listing.shelves:
         for name, stamp in sorted(zip(files, stamps, strict=True), key=itemgetter(0)):
